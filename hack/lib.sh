@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# Shared by the scripts in hack/.
+set -euo pipefail
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# Downloads and builds stay outside the checkout, so that every clone shares them.
+export SALVER_CACHE=${SALVER_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/salver}
+export ROOT
+
+say() { echo "==> $*" >&2; }
+die() { echo "$*" >&2; exit 1; }
+
+# fingerprint FILE...: a short name for the files' content, to key a cache with.
+fingerprint() { cat "$@" | cksum | cut -d' ' -f1; }
+
+# retry SECONDS COMMAND...: silent unless the command still fails at the deadline.
+retry() {
+  local end=$((SECONDS + $1)) out
+  shift
+  until out=$("$@" 2>&1); do
+    ((SECONDS < end)) || die "timed out: $*: $out"
+    sleep 0.5
+  done
+}

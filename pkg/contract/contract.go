@@ -1,0 +1,39 @@
+// Package contract holds what the controller and the serving container agree on: how the container
+// is configured, where it listens, and how it says why it stopped.
+package contract
+
+// The variables that configure the serving container.
+const (
+	// EnvModelName is the NAME in /v1/models/NAME.
+	EnvModelName = "SALVER_MODEL_NAME"
+	// EnvModelFormat is the model's format, in lower case.
+	EnvModelFormat = "SALVER_MODEL_FORMAT"
+	// EnvStorageURI is where the model is downloaded from.
+	EnvStorageURI = "SALVER_STORAGE_URI"
+	// EnvPort is the port to listen on.
+	EnvPort = "SALVER_PORT"
+	// EnvDrainDelay is how long the server keeps taking requests after SIGTERM, as a Go duration.
+	// It covers the time that a Service needs to stop sending to the pod.
+	EnvDrainDelay = "SALVER_DRAIN_DELAY"
+	// EnvTimeout is the longest that a request may take, as a Go duration.
+	EnvTimeout = "SALVER_TIMEOUT"
+)
+
+// Port is where the container listens unless it names another port.
+const Port = 8080
+
+// The paths that probes call.
+const (
+	// LivePath answers 200 while the process runs, also during the download.
+	LivePath = "/v2/health/live"
+	// ReadyPath answers 200 from when the model is loaded until the drain starts.
+	ReadyPath = "/v2/health/ready"
+)
+
+// The only folders that the container can write to.
+const (
+	// ModelDir receives the download.
+	ModelDir = "/mnt/models"
+	// TempDir is for scratch files.
+	TempDir = "/tmp"
+)
