@@ -1,0 +1,126 @@
+package lightgbm
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/salver-dev/salver/predictors/internal/excerpt"
+)
+
+// file is a model's text, cut into its parts.
+type file struct {
+	header section
+	trees  []section
+	// declaredCategorical is the training parameter categorical_feature.
+	declaredCategorical string
+	// pandasCategorical is the JSON that the Python package appends.
+	pandasCategorical string
+}
+
+var errCutShort = errors.New("the file is cut short; save or upload it again")
+
+func split(text string) (*file, error) {
+	f := &file{header: section{}}
+	current, inTrees, inParameters := f.header, true, false
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		line = strings.TrimRight(line, "\r\n")
+		key, value, _ := strings.Cut(line, "=")
+		switch {
+		case strings.TrimSpace(line) == "end of trees":
+			inTrees = false
+		case inTrees && key == "Tree":
+			current = section{}
+			f.trees = append(f.trees, current)
+		case inTrees:
+			current[strings.TrimSpace(key)] = value
+		case strings.TrimSpace(line) == "parameters:":
+			inParameters = true
+		case strings.TrimSpace(line) == "end of parameters":
+			inParameters = false
+		case inParameters:
+			if rest, ok := strings.CutPrefix(line, "[categorical_feature:"); ok {
+				f.declaredCategorical = strings.Trim(rest, " ]")
+			}
+		default:
+			if rest, ok := strings.CutPrefix(line, "pandas_categorical:"); ok {
+				f.pandasCategorical = rest
+			}
+		}
+	}
+	if inTrees || inParameters {
+		return nil, errCutShort
+	}
+	return f, nil
+}
+
+// section is the key=value lines of the header or of one tree.
+type section map[string]string
+
+// words splits at plain spaces only, since a feature's name may hold any other kind.
+func (s section) words(key string) []string {
+	return strings.FieldsFunc(s[key], func(r rune) bool { return r == ' ' })
+}
+
+// reader parses the values of a section. It keeps the first error, so that callers check once.
+type reader struct {
+	section
+	err error
+}
+
+func (r *reader) fail(format string, args ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf(format, args...)
+	}
+}
+
+func parseList[T any](r *reader, key string, count int, parse func(string) (T, error)) []T {
+	words := r.words(key)
+	if len(words) != count {
+		r.fail("%s has %d values instead of %d", key, len(words), count)
+		return nil
+	}
+	values := make([]T, count)
+	for i, word := range words {
+		var err error
+		if values[i], err = parse(word); err != nil {
+			r.fail("%s holds %s", key, excerpt.Quote(word))
+			return nil
+		}
+	}
+	return values
+}
+
+func (r *reader) numbers(key string, count int) []float64 {
+	return parseList(r, key, count, func(word string) (float64, error) { return strconv.ParseFloat(word, 64) })
+}
+
+func (r *reader) integers(key string, count int) []int {
+	return parseList(r, key, count, func(word string) (int, error) {
+		n, err := strconv.ParseInt(word, 10, 32)
+		return int(n), err
+	})
+}
+
+// count reads one integer, and returns low if it is not between low and high.
+func (r *reader) count(key string, low, high int) int {
+	values := r.integers(key, 1)
+	if len(values) == 0 {
+		return low
+	}
+	if values[0] < low || values[0] > high {
+		r.fail("%s is %d, which is not between %d and %d", key, values[0], low, high)
+		return low
+	}
+	return values[0]
+}
+
+// optionalCount is 0 for a key that older versions do not write.
+func (r *reader) optionalCount(key string) int {
+	if _, ok := r.section[key]; !ok {
+		return 0
+	}
+	return r.count(key, 0, math.MaxInt32)
+}
