@@ -1,0 +1,36 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/salver-dev/salver/pkg/contract"
+)
+
+// localSource is a path on this machine, which is used where it lies.
+type localSource string
+
+func newFileSource(uri string) (source, error) {
+	u, err := url.Parse(uri)
+	if err != nil || u.Path == "" || u.Host != "" && u.Host != "localhost" {
+		return nil, errors.New("write file:///PATH, with three slashes, or just the path")
+	}
+	return localSource(u.Path), nil
+}
+
+func (s localSource) fetch(context.Context, *download) (string, error) {
+	path := filepath.Clean(string(s))
+	switch _, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return "", failure(contract.ModelNotFound, "there is no such file or folder")
+	case errors.Is(err, fs.ErrPermission):
+		return "", failure(contract.AccessDenied, "permission denied for user %d", os.Getuid())
+	default:
+		return path, err
+	}
+}

@@ -1,0 +1,106 @@
+// Package storage brings the object or folder that a URI names to the local disk.
+package storage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/salver-dev/salver/pkg/contract"
+)
+
+// source is one URI of some scheme.
+type source interface {
+	// fetch returns the local path of the file or folder. An error that is a *contract.Failure is final.
+	fetch(ctx context.Context, d *download) (path string, err error)
+}
+
+// schemes makes a source from a URI. No error of theirs repeats the URI.
+var schemes = map[string]func(uri string) (source, error){
+	"file":  newFileSource,
+	"http":  newHTTPSource,
+	"https": newHTTPSource,
+	"s3":    newS3Source,
+}
+
+// Options configures Fetch.
+type Options struct {
+	// Dir receives the download, in a folder "download" that is emptied first. Local paths are not copied.
+	Dir string
+	// Patience is how long faults are retried while nothing new arrives. The default is 20 seconds.
+	Patience time.Duration
+	Log      *slog.Logger
+}
+
+// Fetch returns the local path of what uri names, once all of it is there. The error is that of
+// ctx, or else a *contract.Failure that names the URI and holds none of its credentials.
+func Fetch(ctx context.Context, uri string, options Options) (string, error) {
+	shown := contract.RedactURI(uri)
+	src, err := newSource(uri)
+	if err != nil {
+		if scheme, _, _ := strings.Cut(uri, "://"); strings.Contains(uri, "@") {
+			// In a malformed URI there is no telling where the credentials start.
+			shown = contract.RedactURI(scheme + "://***" + uri[strings.LastIndex(uri, "@"):])
+		}
+		return "", failure(contract.InvalidConfiguration, "%s: %v", shown, err)
+	}
+	d := &download{
+		dir:      options.Dir,
+		patience: cmp.Or(options.Patience, 20*time.Second),
+		log:      cmp.Or(options.Log, slog.Default()).With("uri", shown),
+	}
+	path, err := src.fetch(ctx, d)
+	if err == nil {
+		return path, nil
+	}
+	d.discard()
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	if final, ok := errors.AsType[*contract.Failure](err); ok {
+		return "", failure(final.Reason, "%s: %s", shown, final.Message)
+	}
+	return "", failure(contract.DownloadFailed, "%s: %s", shown, describe(err))
+}
+
+func newSource(uri string) (source, error) {
+	scheme, _, ok := strings.Cut(uri, "://")
+	if !ok {
+		return localSource(uri), nil
+	}
+	if create, ok := schemes[strings.ToLower(scheme)]; ok {
+		return create(uri)
+	}
+	return nil, fmt.Errorf("the scheme is not supported; use %s:// or a local path",
+		strings.Join(slices.Sorted(maps.Keys(schemes)), "://, "))
+}
+
+func failure(reason contract.Reason, format string, args ...any) error {
+	return &contract.Failure{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+func hasReason(err error, reason contract.Reason) bool {
+	final, ok := errors.AsType[*contract.Failure](err)
+	return ok && final.Reason == reason
+}
+
+var (
+	urlInText   = regexp.MustCompile(`\w+://[^\s"]+`)
+	queryInText = regexp.MustCompile(`\?[^\s"]+`)
+)
+
+// describe returns the text of an error from net/http or an SDK, which embed whole URLs, without secrets.
+func describe(err error) string {
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		err = request.Err
+	}
+	return queryInText.ReplaceAllString(urlInText.ReplaceAllStringFunc(err.Error(), contract.RedactURI), "?***")
+}
