@@ -1,0 +1,48 @@
+// Command predictor is the serving container's one process.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"github.com/salver-dev/salver/predictors"
+)
+
+func main() {
+	log := slog.New(slog.NewJSONHandler(os.Stderr, nil))
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
+	s, err := parseSettings(os.Args[1:])
+	if err == nil {
+		s.Log = log
+		err = predictors.Run(ctx, s.Config)
+	}
+	stop()
+	if err != nil && !errors.Is(err, pflag.ErrHelp) {
+		log.Error("cannot serve", "error", err)
+		if err := writeTerminationMessage(s.terminationLog, err); err != nil {
+			log.Warn("cannot write the termination message", "error", err)
+		}
+		os.Exit(1)
+	}
+}
+
+// writeTerminationMessage never creates the file: the kubelet does, and elsewhere nobody reads it.
+func writeTerminationMessage(path string, cause error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	// The kubelet keeps only the end of a long message, which would lose the reason.
+	_, err = fmt.Fprintf(file, "%.1000s", cause.Error())
+	return errors.Join(err, file.Close())
+}

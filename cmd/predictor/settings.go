@@ -1,0 +1,63 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strconv"
+
+	"github.com/spf13/pflag"
+
+	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/predictors"
+)
+
+type settings struct {
+	predictors.Config
+	terminationLog string
+}
+
+// parseSettings reads the contract's variables, and then the flags that override them.
+func parseSettings(args []string) (settings, error) {
+	var s settings
+	flags := pflag.NewFlagSet("predictor", pflag.ContinueOnError)
+	flags.StringVar(&s.Name, "name", "", "the NAME in /v1/models/NAME")
+	flags.StringVar(&s.Format, "format", "", "the model's format; by default its content decides")
+	flags.StringVar(&s.URI, "storage-uri", "", "where the model is")
+	port := flags.Uint16("port", contract.Port, "the port to listen on")
+	host := flags.String("host", "", "the address to listen on; by default all")
+	flags.DurationVar(&s.Timeout, "timeout", predictors.DefaultTimeout, "the longest that a request may take")
+	flags.DurationVar(&s.DrainDelay, "drain-delay", 0, "how long to keep answering after SIGTERM")
+	flags.StringVar(&s.Dir, "model-dir", contract.ModelDir, "the folder that receives the download")
+	flags.StringVar(&s.terminationLog, "termination-log", contract.TerminationLog, "the file that receives a fatal error")
+
+	variables := map[string]string{
+		"name": contract.EnvModelName, "format": contract.EnvModelFormat, "storage-uri": contract.EnvStorageURI,
+		"port": contract.EnvPort, "timeout": contract.EnvTimeout, "drain-delay": contract.EnvDrainDelay,
+	}
+	for name, variable := range variables {
+		flags.Lookup(name).Usage += " ($" + variable + ")"
+	}
+	if err := flags.Parse(args); errors.Is(err, pflag.ErrHelp) {
+		return s, err
+	} else if err != nil {
+		return s, invalid("%v", err)
+	}
+	if flags.NArg() > 0 {
+		return s, invalid("unexpected argument %q; the predictor takes only flags", contract.RedactURI(flags.Arg(0)))
+	}
+	for name, variable := range variables {
+		if value, flag := os.Getenv(variable), flags.Lookup(name); value != "" && !flag.Changed {
+			if err := flag.Value.Set(value); err != nil {
+				return s, invalid("%s=%q: %v", variable, value, err)
+			}
+		}
+	}
+	s.Address = net.JoinHostPort(*host, strconv.Itoa(int(*port)))
+	return s, nil
+}
+
+func invalid(format string, args ...any) error {
+	return &contract.Failure{Reason: contract.InvalidConfiguration, Message: fmt.Sprintf(format, args...)}
+}

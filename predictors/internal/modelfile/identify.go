@@ -1,0 +1,81 @@
+package modelfile
+
+import (
+	"bytes"
+	"regexp"
+)
+
+// The formats that can be told by content.
+const (
+	XGBoost  = "xgboost"
+	LightGBM = "lightgbm"
+)
+
+// headBytes is how much of a file is looked at.
+const headBytes = 4096
+
+// kind is what a file looks like.
+type kind struct {
+	// format is empty unless the file can be loaded.
+	format      string
+	description string
+	// advice says how to get a file that can.
+	advice string
+}
+
+const (
+	saveModel = "save the booster with save_model"
+	unpack    = "unpack it and store the model's own file"
+)
+
+func starts(prefixes ...string) func([]byte) bool {
+	return func(head []byte) bool {
+		for _, prefix := range prefixes {
+			if bytes.HasPrefix(head, []byte(prefix)) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+func matches(pattern string) func([]byte) bool { return regexp.MustCompile(pattern).Match }
+
+// signatures is in order: the first that matches decides.
+var signatures = []struct {
+	matches func(head []byte) bool
+	kind
+}{
+	{func(head []byte) bool { return len(head) == 0 }, kind{"", "an empty file", "save or upload it again"}},
+	{starts("\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"), kind{"", "a Python pickle or joblib file", saveModel}},
+	{matches(`(?s)^\s*\{.*(generic_param|learner_train_param)`), kind{"", "XGBoost's configuration or memory snapshot", saveModel}},
+	{matches(`(?s)^\s*\{.*"learner"\s*:\s*\{\s*"(attributes|feature_names|feature_types|gradient_booster|learner_model_param|objective)"`),
+		kind{XGBoost, "an XGBoost model in JSON", ""}},
+	{matches(`(?s)^\{[iUIlL].*learner\{`), kind{XGBoost, "an XGBoost model in UBJSON", ""}},
+	{matches(`^tree *[\r\n]+version=`), kind{LightGBM, "a LightGBM model in text", ""}},
+	{matches(`^binf|^bs64\t|\x00{7}(gbtree|gblinear|dart)`), kind{"", "an XGBoost model in the legacy binary format, which is not supported",
+		`load it with the XGBoost that wrote it and call save_model("model.json")`}},
+	{matches(`^\s*\[\s*\{\s*"nodeid"|^booster\[0\]`), kind{"", "the output of XGBoost's dump_model, which lacks parts of the model", saveModel}},
+	{matches(`^\s*\{\s*"name"\s*:\s*"tree"`), kind{"", "the output of LightGBM's dump_model", saveModel}},
+	{starts("PK\x03\x04"), kind{"", "a zip archive", unpack}},
+	{starts("\x1f\x8b"), kind{"", "a gzip archive", unpack}},
+	{func(head []byte) bool { return len(head) > 257 && starts("ustar")(head[257:]) }, kind{"", "a tar archive", unpack}},
+	{starts("\x78\x01", "\x78\x5e", "\x78\x9c", "\x78\xda"), kind{"", "a compressed joblib file", saveModel}},
+	{starts("\x89HDF"), kind{"", "an HDF5 file, such as a Keras model", ""}},
+	{starts("CBM1"), kind{"", "a CatBoost model", ""}},
+	{matches(`^\x08[\x03-\x0f][\x12\x3a]`), kind{"", "an ONNX model", ""}},
+	{starts("version https://git-lfs"), kind{"", "a Git LFS pointer", "fetch the real file with git lfs pull"}},
+	{starts("\xff\xfe", "\xfe\xff"), kind{"", "text in UTF-16", "store the file as the library wrote it, in UTF-8"}},
+	{matches(`^\s*<`), kind{"", "a web page or XML", "use the address of the raw file"}},
+	{matches(`^\s*[\[{]`), kind{"", "JSON that is not a saved model", saveModel}},
+}
+
+func identify(head []byte) kind {
+	head = bytes.TrimPrefix(head, []byte("\ufeff"))
+	for _, signature := range signatures {
+		if signature.matches(head) {
+			return signature.kind
+		}
+	}
+	return kind{"", "no known model format", saveModel}
+}
