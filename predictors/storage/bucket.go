@@ -11,7 +11,8 @@ import (
 	"github.com/salver-dev/salver/pkg/contract"
 )
 
-const pageSize = 1000
+// pageSize is the most that S3 lists at once. Tests lower it.
+var pageSize = 1000
 
 var errNoObject = failure(contract.ModelNotFound, "not found: the bucket has no object or folder of that name")
 

@@ -18,13 +18,15 @@ type file struct {
 	declaredCategorical string
 	// pandasCategorical is the JSON that the Python package appends.
 	pandasCategorical string
+	// whole says that the last line is one that can end a file. A cut after the trees loses the categories.
+	whole bool
 }
 
 var errCutShort = errors.New("the file is cut short; save or upload it again")
 
 func split(text string) (*file, error) {
 	f := &file{header: section{}}
-	current, inTrees, inParameters := f.header, true, false
+	current, inTrees := f.header, true
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		line = strings.TrimRight(line, "\r\n")
 		key, value, _ := strings.Cut(line, "=")
@@ -36,24 +38,29 @@ func split(text string) (*file, error) {
 			f.trees = append(f.trees, current)
 		case inTrees:
 			current[strings.TrimSpace(key)] = value
-		case strings.TrimSpace(line) == "parameters:":
-			inParameters = true
-		case strings.TrimSpace(line) == "end of parameters":
-			inParameters = false
-		case inParameters:
-			if rest, ok := strings.CutPrefix(line, "[categorical_feature:"); ok {
-				f.declaredCategorical = strings.Trim(rest, " ]")
-			}
 		default:
-			if rest, ok := strings.CutPrefix(line, "pandas_categorical:"); ok {
-				f.pandasCategorical = rest
-			}
+			f.readTrailer(line)
 		}
 	}
-	if inTrees || inParameters {
+	if inTrees || !f.whole {
 		return nil, errCutShort
 	}
 	return f, nil
+}
+
+// readTrailer reads a line that follows the trees.
+func (f *file) readTrailer(line string) {
+	switch key, value, _ := strings.Cut(strings.TrimSpace(line), ":"); key {
+	case "":
+	case "end of parameters", "end of parser":
+		f.whole = true
+	case "pandas_categorical":
+		f.pandasCategorical, f.whole = value, value != ""
+	case "[categorical_feature":
+		f.declaredCategorical = strings.Trim(value, " ]")
+	default:
+		f.whole = false
+	}
 }
 
 // section is the key=value lines of the header or of one tree.

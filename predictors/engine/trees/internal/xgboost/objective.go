@@ -97,7 +97,7 @@ func argmax(sums []float64) {
 // stackGaps gives each expectile after the first as a positive gap above the one before it.
 func stackGaps(sums []float64) {
 	for i := 1; i < len(sums); i++ {
-		softplus := max(sums[i], 0) + math.Log1p(math.Exp(-math.Abs(sums[i])))
+		softplus := max(sums[i], 0) + single(math.Log1p(single(math.Exp(-math.Abs(sums[i])))))
 		sums[i] = single(sums[i-1] + single(epsilon+single(softplus)))
 	}
 }
@@ -105,6 +105,6 @@ func stackGaps(sums []float64) {
 func unstackGaps(base []float64) {
 	for i := len(base) - 1; i > 0; i-- {
 		gap := max(single(single(base[i]-base[i-1])-epsilon), epsilon)
-		base[i] = single(gap + math.Log(-math.Expm1(-gap)))
+		base[i] = single(gap + single(math.Log(single(-math.Expm1(-gap)))))
 	}
 }
