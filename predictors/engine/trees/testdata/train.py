@@ -73,7 +73,9 @@ def hard_rows(splits, layout, infinite=True):
             near = [threshold, single, *np.nextafter(threshold, [-np.inf, np.inf])]
             near += list(np.nextafter(single, np.float32([-np.inf, np.inf])))
             changes += [(column, float(value)) for value in near]
-    strangers = [-1, -0.5, 0.5, 1.9, 299, 5000, 2**24, 3e9, np.inf] if layout == "codes" else []
+    strangers = (
+        [-1, -0.5, 0.5, 1.9, 299, 5000, 2**24, 3e9, np.inf] if layout == "codes" else []
+    )
     changes += [(column, value) for column in CODED for value in [np.nan, *strangers]]
     rows = X[RNG.integers(ROWS, size=3 * len(changes))]
     for row, (column, value) in zip(rows, changes * 3, strict=True):
@@ -100,15 +102,28 @@ def xgboost_case(name, objective, label, layout="numbers", rewrite=None, **param
         train.set_group([20] * (ROWS // 20))
     if objective == "survival:aft":
         train.set_info(label_lower_bound=label, label_upper_bound=label)
-    params = {"objective": objective, "nthread": 1, "seed": 1, "max_depth": 4, "verbosity": 0} | params
+    params = {
+        "objective": objective,
+        "nthread": 1,
+        "seed": 1,
+        "max_depth": 4,
+        "verbosity": 0,
+    } | params
     booster = xgb.train(params, train, ROUNDS)
-    files = {encoding: bytes(booster.save_raw(encoding)) for encoding in ("json", "ubj")}
+    files = {
+        encoding: bytes(booster.save_raw(encoding)) for encoding in ("json", "ubj")
+    }
     document = json.loads(files["json"])
     splits = [
         (column, float(np.float32(threshold)))
-        for tree in document["learner"]["gradient_booster"]["model"].get("trees", [])[:4]
+        for tree in document["learner"]["gradient_booster"]["model"].get("trees", [])[
+            :4
+        ]
         for column, threshold, left in zip(
-            tree["split_indices"], tree["split_conditions"], tree["left_children"], strict=True
+            tree["split_indices"],
+            tree["split_conditions"],
+            tree["left_children"],
+            strict=True,
         )
         if left != -1
     ]
@@ -120,7 +135,11 @@ def xgboost_case(name, objective, label, layout="numbers", rewrite=None, **param
     data = convert(hard_rows(splits, layout, infinite=not linear))
     for encoding, model in files.items():
         loaded = xgb.Booster({"nthread": 1}, model_file=bytearray(model))
-        want = loaded.predict(xgb.DMatrix(data)) if linear else loaded.inplace_predict(data)
+        want = (
+            loaded.predict(xgb.DMatrix(data))
+            if linear
+            else loaded.inplace_predict(data)
+        )
         write(f"xgboost-{name}-{encoding}", model, data, want)
 
 
@@ -128,20 +147,39 @@ def older_spelling(learner):
     """Write dart and base_score as XGBoost did before 3.1."""
     booster, params = learner["gradient_booster"], learner["learner_model_param"]
     weights = booster["model"].pop("weight_drop")
-    learner["gradient_booster"] = {"name": "dart", "gbtree": booster, "weight_drop": weights}
+    learner["gradient_booster"] = {
+        "name": "dart",
+        "gbtree": booster,
+        "weight_drop": weights,
+    }
     params["base_score"] = params["base_score"].strip("[]").split(",")[0]
 
 
 def lightgbm_case(name, objective, label, layout="numbers", **params):
-    convert = {"frame": as_frame, "ordered": lambda x: as_frame(x, ordered=True)}.get(layout, np.asarray)
+    convert = {"frame": as_frame, "ordered": lambda x: as_frame(x, ordered=True)}.get(
+        layout, np.asarray
+    )
     train = lgb.Dataset(
         convert(X),
         label,
-        group=[20] * (ROWS // 20) if objective in ("lambdarank", "rank_xendcg") else None,
+        group=[20] * (ROWS // 20)
+        if objective in ("lambdarank", "rank_xendcg")
+        else None,
         categorical_feature=CODED if layout == "codes" else "auto",
     )
-    defaults = {"objective": objective, "num_leaves": 12, "learning_rate": 0.3, "min_data_in_leaf": 5}
-    defaults |= {"min_data_per_group": 5, "cat_smooth": 1, "seed": 1, "num_threads": 1, "verbose": -1}
+    defaults = {
+        "objective": objective,
+        "num_leaves": 12,
+        "learning_rate": 0.3,
+        "min_data_in_leaf": 5,
+    }
+    defaults |= {
+        "min_data_per_group": 5,
+        "cat_smooth": 1,
+        "seed": 1,
+        "num_threads": 1,
+        "verbose": -1,
+    }
     path = OUT / f"lightgbm-{name}.model"
     lgb.train(defaults | params, train, ROUNDS).save_model(path)
     booster = lgb.Booster(model_file=path)
@@ -152,7 +190,11 @@ def lightgbm_case(name, objective, label, layout="numbers", **params):
         for side in {"left_child", "right_child"} & node.keys():
             yield from splits(node[side])
 
-    found = sorted(s for tree in booster.dump_model()["tree_info"][:4] for s in splits(tree["tree_structure"]))
+    found = sorted(
+        s
+        for tree in booster.dump_model()["tree_info"][:4]
+        for s in splits(tree["tree_structure"])
+    )
     data = convert(hard_rows(found, layout))
     if layout == "frame":
         data["plan"] = data["plan"].cat.rename_categories({"trial": "never seen"})
@@ -162,7 +204,10 @@ def lightgbm_case(name, objective, label, layout="numbers", **params):
 def xgboost_cases():
     objectives = [
         (REAL, ["reg:squarederror", "reg:pseudohubererror", "reg:absoluteerror"]),
-        (POSITIVE, ["reg:squaredlogerror", "count:poisson", "reg:gamma", "reg:tweedie"]),
+        (
+            POSITIVE,
+            ["reg:squaredlogerror", "count:poisson", "reg:gamma", "reg:tweedie"],
+        ),
         (POSITIVE, ["survival:cox", "survival:aft"]),
         (FRACTION, ["reg:logistic"]),
         (BINARY, ["binary:logistic", "binary:logitraw", "binary:hinge"]),
@@ -172,10 +217,15 @@ def xgboost_cases():
         for objective in names:
             xgboost_case(objective.replace(":", "-"), objective, label)
     case, squares, softprob = xgboost_case, "reg:squarederror", "multi:softprob"
-    dart, vector = {"booster": "dart", "rate_drop": 0.5}, {"multi_strategy": "multi_output_tree"}
+    dart, vector = (
+        {"booster": "dart", "rate_drop": 0.5},
+        {"multi_strategy": "multi_output_tree"},
+    )
     case("softprob", softprob, CLASSES, num_class=3)
     case("softmax", "multi:softmax", CLASSES, num_class=3)
-    case("quantiles", "reg:quantileerror", REAL, quantile_alpha=[0.45, 0.5, 0.55], eta=1)
+    case(
+        "quantiles", "reg:quantileerror", REAL, quantile_alpha=[0.45, 0.5, 0.55], eta=1
+    )
     case("expectiles", "reg:expectileerror", REAL, expectile_alpha=[0.1, 0.5, 0.9])
     case("multi-output", squares, SEVERAL)
     case("multi-label", "binary:logistic", (SEVERAL > 0.5).astype(int))
@@ -187,8 +237,21 @@ def xgboost_cases():
     case("pruned", squares, REAL, tree_method="exact", gamma=5, max_depth=6)
     case("deep", squares, REAL, grow_policy="lossguide", max_depth=0, max_leaves=60)
     case("no-splits", squares, REAL, gamma=1e9)
-    case("gblinear", "binary:logistic", BINARY, booster="gblinear", updater="coord_descent")
-    case("gblinear-classes", softprob, CLASSES, booster="gblinear", updater="coord_descent", num_class=3)
+    case(
+        "gblinear",
+        "binary:logistic",
+        BINARY,
+        booster="gblinear",
+        updater="coord_descent",
+    )
+    case(
+        "gblinear-classes",
+        softprob,
+        CLASSES,
+        booster="gblinear",
+        updater="coord_descent",
+        num_class=3,
+    )
     case("codes", squares, REAL, "codes")
     case("frame", squares, REAL, "frame")
 
@@ -211,7 +274,15 @@ def lightgbm_cases():
     case("custom", lambda scores, _: (scores - REAL, np.ones(ROWS)), REAL)
     case("zero-as-missing", "regression", REAL, zero_as_missing=True)
     case("no-missing", "regression", REAL, use_missing=False)
-    case("rf", "multiclass", CLASSES, num_class=3, boosting="rf", bagging_freq=1, bagging_fraction=0.7)
+    case(
+        "rf",
+        "multiclass",
+        CLASSES,
+        num_class=3,
+        boosting="rf",
+        bagging_freq=1,
+        bagging_fraction=0.7,
+    )
     case("dart", "regression", REAL, boosting="dart", drop_rate=0.5, skip_drop=0)
     case("linear", "regression", REAL, linear_tree=True)
     case("no-splits", "regression", REAL, min_gain_to_split=1e9)
