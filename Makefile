@@ -1,0 +1,50 @@
+# Each target installs what it needs, at pinned versions, into a cache outside the checkout.
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+export CGO_ENABLED := 0
+
+CONTROLLER_GEN = go tool -modfile=hack/modules/codegen/go.mod controller-gen
+GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml
+# test/outoftree is a module of its own, and its go.work joins it to this one.
+OUTOFTREE = test/outoftree
+
+.PHONY: help
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+.PHONY: build
+build: ## Build bin/salver, bin/manager and bin/predictor
+	go build -ldflags='-s -w' -o bin/ ./cmd/...
+
+.PHONY: demo
+demo: ## Start a cluster, train two models and serve them
+	@hack/demo/run
+
+.PHONY: test
+test: ## Run the unit tests, and the envtest suite against a real API server (no root)
+	@for env in kube python s3; do hack/env $$env >/dev/null; done
+	go test -timeout 20m $$(go list ./... | grep -v /test/e2e)
+	go -C $(OUTOFTREE) test ./...
+
+.PHONY: e2e
+e2e: ## Run the end-to-end suite on the real cluster (root); FOCUS=text picks specs
+	@hack/e2e $(if $(FOCUS),'-ginkgo.focus=$(FOCUS)')
+
+.PHONY: lint
+lint: ## Run golangci-lint, ruff, mypy and shellcheck
+	@hack/lint
+
+.PHONY: generate
+generate: ## Write the CRDs, the manager's role and the deep-copy code from the Go types
+	$(CONTROLLER_GEN) object crd rbac:roleName=salver-manager paths='{./apis/...,./pkg/controller/...,./pkg/deployer/...}' \
+		output:crd:dir=config/crd output:rbac:dir=config/rbac
+	go run ./hack/crdtrim config/crd/serving.*.yaml
+
+.PHONY: verify
+verify: ## Fail if generated files or go.mod are stale
+	@before=$$(find $(GENERATED) -type f -exec cksum {} + | sort); \
+	$(MAKE) --no-print-directory generate; \
+	diff <(echo "$$before") <(find $(GENERATED) -type f -exec cksum {} + | sort) || \
+		{ echo "Generated files were stale and have been rewritten: commit them."; exit 1; }
+	go mod tidy -diff

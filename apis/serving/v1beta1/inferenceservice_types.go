@@ -1,0 +1,50 @@
+package v1beta1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// InferenceService serves one model at one URL. By default it runs on Knative, with canaries and scale
+// to zero. With the annotation "serving.mode: raw" it runs as a Deployment and a Service.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=isvc;sisvc
+// +kubebuilder:subresource:status
+// +kubebuilder:subresource:scale:specpath=.spec.predictor.replicas,statuspath=.status.replicas,selectorpath=.status.selector
+// +kubebuilder:printcolumn:name=URL,type=string,JSONPath=.status.url
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name=Mode,type=string,JSONPath=.status.mode
+// +kubebuilder:printcolumn:name=Traffic,type=string,JSONPath=.status.trafficSummary
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=.metadata.creationTimestamp
+// +kubebuilder:printcolumn:name=Serving,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Serving")].status`
+// +kubebuilder:printcolumn:name=Replicas,type=integer,priority=1,JSONPath=.status.replicas
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 46",message="metadata.name must have at most 46 characters, so that latest-NAME-predictor fits in a DNS label: shorten it"
+// +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')",message="metadata.name becomes a host name, so it must be a DNS-1035 label: start with a letter, and use only a-z, 0-9 and '-'"
+type InferenceService struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// What to serve. Salver never changes it.
+	Spec InferenceServiceSpec `json:"spec"`
+
+	// What is being served, and why not if it is not.
+	// +kubebuilder:default={observedGeneration: 0}
+	// +optional
+	Status InferenceServiceStatus `json:"status,omitzero"`
+}
+
+// InferenceServiceList is a list of InferenceServices.
+//
+// +kubebuilder:object:root=true
+type InferenceServiceList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []InferenceService `json:"items"`
+}
+
+// InferenceServiceSpec lists the components of a service.
+type InferenceServiceSpec struct {
+	// The component that runs the model. It takes exactly one of model, a shorthand key such as
+	// xgboost, or containers.
+	Predictor PredictorSpec `json:"predictor"`
+}

@@ -1,0 +1,22 @@
+package v1beta1
+
+// ModeAnnotation on an InferenceService picks its deployer, such as "knative" or "raw".
+const ModeAnnotation = "serving.mode"
+
+// RestartedAtAnnotation among a component's annotations makes a new template of an unchanged spec.
+const RestartedAtAnnotation = "serving.salver.dev/restarted-at"
+
+// The labels on what Salver creates.
+const (
+	// ServiceLabel holds the InferenceService's name.
+	ServiceLabel = "serving.salver.dev/inferenceservice"
+	// ComponentLabel holds the component's name, such as "predictor".
+	ComponentLabel = "serving.salver.dev/component"
+	// ModeLabel holds the mode whose deployer planned the object.
+	ModeLabel = "serving.salver.dev/mode"
+	// TemplateLabel holds the hash of the template that a pod runs or a history entry records.
+	TemplateLabel = "serving.salver.dev/template"
+)
+
+// Predictor is the name of the component that runs the model.
+const Predictor = "predictor"

@@ -1,0 +1,90 @@
+package v1beta1
+
+// PredictorSpec says which model to serve, and how.
+//
+// +kubebuilder:validation:XValidation:rule="[has(self.model), has(self.containers), has(self.sklearn), has(self.xgboost), has(self.lightgbm), has(self.onnx), has(self.pytorch), has(self.tensorflow), has(self.triton), has(self.huggingface), has(self.pmml), has(self.paddle)].exists_one(set, set)",message="set exactly one of model, a shorthand key (such as xgboost) and containers"
+// +kubebuilder:validation:XValidation:rule="!has(self.replicas) || self.replicas == 0 || ((!has(self.minReplicas) || self.replicas >= self.minReplicas) && (!has(self.maxReplicas) || self.replicas <= self.maxReplicas))",fieldPath=".replicas",message="must be 0, or lie within minReplicas and maxReplicas: change the count, or widen the bounds"
+type PredictorSpec struct {
+	// A stored model, served by the runtime for its format.
+	Model *ModelSpec `json:"model,omitempty"`
+
+	// Short for model with the format sklearn. It takes model's other fields.
+	SKLearn *ModelSource `json:"sklearn,omitempty"`
+	// Short for model with the format xgboost. It takes model's other fields.
+	XGBoost *ModelSource `json:"xgboost,omitempty"`
+	// Short for model with the format lightgbm. It takes model's other fields.
+	LightGBM *ModelSource `json:"lightgbm,omitempty"`
+	// Short for model with the format onnx. It takes model's other fields.
+	ONNX *ModelSource `json:"onnx,omitempty"`
+	// Short for model with the format pytorch. It takes model's other fields.
+	PyTorch *ModelSource `json:"pytorch,omitempty"`
+	// Short for model with the format tensorflow. It takes model's other fields.
+	TensorFlow *ModelSource `json:"tensorflow,omitempty"`
+	// Short for model with the format triton. It takes model's other fields.
+	Triton *ModelSource `json:"triton,omitempty"`
+	// Short for model with the format huggingface. It takes model's other fields.
+	HuggingFace *ModelSource `json:"huggingface,omitempty"`
+	// Short for model with the format pmml. It takes model's other fields.
+	PMML *ModelSource `json:"pmml,omitempty"`
+	// Short for model with the format paddle. It takes model's other fields.
+	Paddle *ModelSource `json:"paddle,omitempty"`
+
+	// Your own server, as one container. It must listen on its port, 8080 by default, which it is
+	// also given as $PORT.
+	Containers Containers `json:"containers,omitempty"`
+
+	// Pins the number of pods and turns autoscaling off; "kubectl scale" sets it. Remove it to unpin.
+	// In raw mode 0 stops the service. In Knative mode 0 lets it sleep until a request comes.
+	// +kubebuilder:validation:Minimum=0
+	Replicas *int32 `json:"replicas,omitempty"`
+
+	ComponentSpec `json:",inline"`
+}
+
+// ModelSpec is a stored model of a named format.
+type ModelSpec struct {
+	// The library or format that the model was saved with. It selects the runtime.
+	ModelFormat ModelFormat `json:"modelFormat"`
+
+	ModelSource `json:",inline"`
+}
+
+// ModelFormat names a kind of model file.
+type ModelFormat struct {
+	// The format, such as xgboost or lightgbm, in any letter case.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	Name string `json:"name"`
+}
+
+// ModelSource says where a model is stored, and what to change in its runtime's container.
+type ModelSource struct {
+	// The model's file or folder, such as s3://models/churn/v2 or an https:// URL. Give each version
+	// a path of its own: a path that is overwritten cannot be rolled back.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=8192
+	StorageURI string `json:"storageUri"`
+
+	// The ServingRuntime or ClusterServingRuntime to use. By default it is selected by format.
+	// +kubebuilder:validation:MaxLength=253
+	Runtime string `json:"runtime,omitempty"`
+
+	ContainerSpec `json:",inline"`
+}
+
+// ResolvedModel returns model, or what a shorthand key stands for. It is nil if neither is set.
+func (p *PredictorSpec) ResolvedModel() (model *ModelSpec, key string) {
+	if p.Model != nil {
+		return p.Model, "model"
+	}
+	for format, source := range map[string]*ModelSource{
+		"sklearn": p.SKLearn, "xgboost": p.XGBoost, "lightgbm": p.LightGBM, "onnx": p.ONNX,
+		"pytorch": p.PyTorch, "tensorflow": p.TensorFlow, "triton": p.Triton,
+		"huggingface": p.HuggingFace, "pmml": p.PMML, "paddle": p.Paddle,
+	} {
+		if source != nil {
+			return &ModelSpec{ModelFormat: ModelFormat{Name: format}, ModelSource: *source}, format
+		}
+	}
+	return nil, ""
+}

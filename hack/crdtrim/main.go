@@ -1,0 +1,77 @@
+// Command crdtrim shortens the descriptions in the CRDs that controller-gen wrote, in place. In full,
+// those of Kubernetes' own types, repeated under every shorthand key, would take the InferenceService
+// CRD past the size that "kubectl apply" can store.
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+)
+
+// borrowed are the fields whose types come from Kubernetes.
+var borrowed = []string{"env", "envFrom", "volumeMounts", "tolerations", "imagePullSecrets", "conditions"}
+
+func main() {
+	for _, path := range os.Args[1:] {
+		if err := trimFile(path); err != nil {
+			fmt.Fprintf(os.Stderr, "crdtrim: %s: %v\n", path, err)
+			os.Exit(1)
+		}
+	}
+}
+
+func trimFile(path string) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var crd map[string]any
+	if err := yaml.Unmarshal(text, &crd); err != nil {
+		return err
+	}
+	trim(crd, unwrap)
+	if text, err = yaml.Marshal(crd); err != nil {
+		return err
+	}
+	return os.WriteFile(path, text, 0o644)
+}
+
+// trim rewrites every description in node, with a shorter rewrite beneath the fields that call for one.
+func trim(node any, rewrite func(string) string) {
+	switch node := node.(type) {
+	case []any:
+		for _, item := range node {
+			trim(item, rewrite)
+		}
+	case map[string]any:
+		description, described := node["description"].(string)
+		if described {
+			node["description"] = rewrite(description)
+			if node["description"] == "" {
+				delete(node, "description")
+			}
+		}
+		if strings.HasPrefix(description, "Short for model") {
+			rewrite = func(string) string { return "" }
+		}
+		for key, child := range node {
+			if field, ok := child.(map[string]any); ok && slices.Contains(borrowed, key) {
+				trim(field["items"], func(text string) string { return firstSentence(rewrite(text)) })
+			}
+			trim(child, rewrite)
+		}
+	}
+}
+
+func unwrap(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func firstSentence(text string) string {
+	if end := strings.Index(text, ". "); end >= 0 {
+		return text[:end+1]
+	}
+	return text
+}
