@@ -1,0 +1,139 @@
+package workload
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/runtimes"
+)
+
+// knativeProgressDeadline is how those who come from Knative or KServe set the deadline.
+const knativeProgressDeadline = "serving.knative.dev/progress-deadline"
+
+// Template is what a pod runs. History stores it as JSON and its hash is its identity, so a new field
+// must be omitted when empty: otherwise an upgrade would roll every service out again.
+type Template struct {
+	// Hash is the value of v1beta1.TemplateLabel.
+	Hash string `json:"hash,omitempty"`
+	// Runtime names the runtime that the container came from, if any.
+	Runtime     string            `json:"runtime,omitempty"`
+	Labels      map[string]string `json:"labels,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
+	// Spec has one container, with one port and a readiness probe.
+	Spec corev1.PodSpec `json:"spec"`
+
+	ContainerConcurrency    *int64 `json:"containerConcurrency,omitempty"`
+	TimeoutSeconds          *int64 `json:"timeoutSeconds,omitempty"`
+	ProgressDeadlineSeconds *int32 `json:"progressDeadlineSeconds,omitempty"`
+}
+
+// RuntimeError says that no runtime can serve the model.
+type RuntimeError struct{ error }
+
+// Resolve returns the template of the service's predictor. Its errors start with the field's path.
+func Resolve(isvc *v1beta1.InferenceService, catalog runtimes.Catalog) (Template, error) {
+	predictor := &isvc.Spec.Predictor
+	path := field.NewPath("spec", v1beta1.Predictor)
+	t := Template{
+		Labels:               predictor.Labels,
+		ContainerConcurrency: predictor.ContainerConcurrency,
+		TimeoutSeconds:       predictor.Timeout,
+	}
+	if err := t.readAnnotations(isvc.Annotations, &predictor.ComponentSpec); err != nil {
+		return Template{}, err
+	}
+	var err error
+	if t.Spec, err = podSpec(&predictor.PodSpec, path); err != nil {
+		return Template{}, err
+	}
+
+	switch model, key := predictor.ResolvedModel(); {
+	case model != nil:
+		err = t.serveModel(isvc.Name, model, catalog, path.Child(key))
+	case len(predictor.Containers) == 1:
+		err = t.serveContainer(&predictor.Containers[0], path.Child("containers").Index(0))
+	default:
+		err = fmt.Errorf("%s: set exactly one of model, a shorthand key and containers", path)
+	}
+	if err != nil {
+		return Template{}, err
+	}
+
+	identity, err := json.Marshal(t)
+	if err != nil {
+		return Template{}, err
+	}
+	sum := sha256.Sum256(identity)
+	t.Hash = hex.EncodeToString(sum[:5])
+	return t, nil
+}
+
+// readAnnotations takes only two of the service's own annotations, so that the ones that deployment
+// tools keep there never make a new template.
+func (t *Template) readAnnotations(service map[string]string, component *v1beta1.ComponentSpec) error {
+	t.Annotations = map[string]string{}
+	for _, key := range []string{autoscalerClass, knativeProgressDeadline} {
+		if value, ok := service[key]; ok {
+			t.Annotations[key] = value
+		}
+	}
+	maps.Copy(t.Annotations, component.Annotations)
+	maps.DeleteFunc(t.Annotations, func(key, _ string) bool { return IsScalingAnnotation(key) })
+
+	t.ProgressDeadlineSeconds = component.ProgressDeadlineSeconds
+	text, ok := t.Annotations[knativeProgressDeadline]
+	if !ok {
+		return nil
+	}
+	delete(t.Annotations, knativeProgressDeadline)
+	if t.ProgressDeadlineSeconds != nil {
+		return fmt.Errorf("the annotation %s and progressDeadlineSeconds say the same thing: remove one", knativeProgressDeadline)
+	}
+	deadline, err := time.ParseDuration(text)
+	if err != nil || deadline < time.Second || deadline > 365*24*time.Hour {
+		return fmt.Errorf("the annotation %s is %q: give a duration such as 20m", knativeProgressDeadline, text)
+	}
+	t.ProgressDeadlineSeconds = ptr.To(int32(deadline / time.Second))
+	return nil
+}
+
+func podSpec(in *v1beta1.PodSpec, path *field.Path) (corev1.PodSpec, error) {
+	out := corev1.PodSpec{
+		ServiceAccountName:           in.ServiceAccountName,
+		AutomountServiceAccountToken: ptr.To(ptr.Deref(in.AutomountServiceAccountToken, false)),
+		// A namespace with many Services otherwise slows or breaks the container's start.
+		EnableServiceLinks: ptr.To(false),
+		ImagePullSecrets:   in.ImagePullSecrets,
+		NodeSelector:       in.NodeSelector,
+		Tolerations:        in.Tolerations,
+		RuntimeClassName:   in.RuntimeClassName,
+		PriorityClassName:  in.PriorityClassName,
+		Volumes:            make([]corev1.Volume, len(in.Volumes)),
+	}
+	var d decoder
+	d.decode(in.Affinity, &out.Affinity, path.Child("affinity"))
+	d.decode(in.SecurityContext, &out.SecurityContext, path.Child("securityContext"))
+	for i := range in.Volumes {
+		d.decode(&in.Volumes[i], &out.Volumes[i], path.Child("volumes").Index(i))
+	}
+	return out, d.err
+}
+
+// Check reports whether a template that was stored still has the shape that deployers rely on.
+func (t *Template) Check() error {
+	containers := t.Spec.Containers
+	if t.Hash == "" || len(containers) != 1 || len(containers[0].Ports) != 1 || containers[0].ReadinessProbe == nil {
+		return errors.New("the template lacks its hash, container, port or readiness probe")
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+// Package workload turns an InferenceService and its runtime into one mode-neutral Workload for each
+// component. It is pure: values in, values out.
+package workload
+
+import (
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+)
+
+// Workload is one component, as a deployer is asked to run it.
+type Workload struct {
+	Namespace string
+	// Name is what the component's objects are called: <service>-<component>.
+	Name string
+	// Service is the InferenceService's name.
+	Service string
+	// Component is "predictor".
+	Component string
+	// Mode is the mode that is asked to run it.
+	Mode string
+	// Front is true for the component that the service's one address leads to.
+	Front bool
+
+	Scaling Scaling
+	Rollout
+}
+
+// Rollout is the templates of a component, and how requests are to be shared between them.
+type Rollout struct {
+	// Candidate is the template of the current spec. It gets no request until it is ready.
+	Candidate Template
+	// Baseline is the last template that was ready at 100%, or nil. It takes every request that is not
+	// the canary's. To promote a candidate, the core makes it the baseline.
+	Baseline *Template
+	// CanaryPercent is the candidate's share while it is not the baseline. If it is nil, the candidate
+	// is promoted as soon as it is ready.
+	CanaryPercent *int32
+}
+
+// Settled reports whether the candidate is the baseline.
+func (r Rollout) Settled() bool { return r.Baseline != nil && r.Baseline.Hash == r.Candidate.Hash }
+
+// Canary reports whether requests are to be split between two templates.
+func (r Rollout) Canary() bool { return r.CanaryPercent != nil && r.Baseline != nil && !r.Settled() }
+
+// New returns the workload of the service's predictor, without its templates.
+func New(isvc *v1beta1.InferenceService) Workload {
+	predictor := &isvc.Spec.Predictor
+	w := Workload{
+		Namespace: isvc.Namespace,
+		Name:      isvc.Name + "-" + v1beta1.Predictor,
+		Service:   isvc.Name,
+		Component: v1beta1.Predictor,
+		Front:     true,
+		Scaling: Scaling{
+			ScalingSpec: predictor.ScalingSpec,
+			Replicas:    predictor.Replicas,
+			Annotations: scalingAnnotations(isvc.Annotations, predictor.Annotations),
+		},
+	}
+	if percent := predictor.CanaryTrafficPercent; percent != nil && *percent < 100 {
+		w.CanaryPercent = percent
+	}
+	return w
+}
+
+// Selector returns the labels that pick this workload's pods, and no other mode's.
+func (w Workload) Selector() map[string]string {
+	return map[string]string{
+		v1beta1.ServiceLabel:   w.Service,
+		v1beta1.ComponentLabel: w.Component,
+		v1beta1.ModeLabel:      w.Mode,
+	}
+}
+
+// ObjectMeta returns the metadata for one of the workload's objects.
+func (w Workload) ObjectMeta(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: w.Namespace, Name: name, Labels: w.Selector()}
+}
+
+// Pod returns a copy of one of the workload's templates, with the labels that the core finds pods by.
+func (w Workload) Pod(t Template) corev1.PodTemplateSpec {
+	labels := w.Selector()
+	maps.Copy(labels, t.Labels)
+	labels[v1beta1.TemplateLabel] = t.Hash
+	annotations := map[string]string{}
+	maps.Copy(annotations, t.Annotations)
+	return corev1.PodTemplateSpec{
+		ObjectMeta: metav1.ObjectMeta{Labels: labels, Annotations: annotations},
+		Spec:       *t.Spec.DeepCopy(),
+	}
+}
