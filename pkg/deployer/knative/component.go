@@ -1,0 +1,153 @@
+package knative
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"k8s.io/utils/ptr"
+	"knative.dev/serving/pkg/apis/serving"
+	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer"
+	"github.com/salver-dev/salver/pkg/workload"
+)
+
+// component is a workload and what exists of it. Plan and Report both read it, and so cannot disagree.
+type component struct {
+	workload.Workload
+	service deployer.Service
+	now     time.Time
+
+	// Each of these is nil if it does not exist.
+	ksvc  *servingv1.Service
+	front *servingv1.Route
+	// revisions are those of ksvc, newest first.
+	revisions []*revision
+	// candidate and baseline are the revisions that stand for the two templates.
+	candidate, baseline *revision
+}
+
+// revision is a Revision, with what its pods and its Knative Service say of it.
+type revision struct {
+	*servingv1.Revision
+	template string
+	attempt  int
+	pods     int
+	// routed: the Knative Service's spec names it.
+	routed bool
+	// crashed: its pods all fail, or did when it last had any.
+	crashed bool
+}
+
+func observe(service deployer.Service, w workload.Workload, observed deployer.Observed) *component {
+	c := &component{Workload: w, service: service, now: observed.Now}
+	c.ksvc = deployer.Find[*servingv1.Service](observed, w.Name)
+	if w.Front {
+		c.front = deployer.Find[*servingv1.Route](observed, w.Service)
+	}
+	if c.ksvc == nil {
+		return c
+	}
+	for _, r := range deployer.All[*servingv1.Revision](observed) {
+		// The revisions of a deleted Knative Service linger, under the names that its successor will use.
+		if r.Labels[serving.ServiceUIDLabelKey] == string(c.ksvc.UID) && r.DeletionTimestamp == nil {
+			c.revisions = append(c.revisions, c.examine(r, observed.Pods))
+		}
+	}
+	slices.SortFunc(c.revisions, func(a, b *revision) int { return cmp.Compare(b.generation(), a.generation()) })
+	c.candidate = c.standsFor(w.Candidate.Hash)
+	if w.Baseline != nil {
+		c.baseline = c.standsFor(w.Baseline.Hash)
+	}
+	return c
+}
+
+func (c *component) examine(r *servingv1.Revision, pods []deployer.Pod) *revision {
+	rev := &revision{
+		Revision: r,
+		template: r.Labels[v1beta1.TemplateLabel],
+		attempt:  number(r.Annotations[attemptAnnotation]),
+		routed:   names(c.ksvc.Spec.Traffic, r.Name),
+		crashed:  slices.Contains(strings.Split(c.ksvc.Annotations[failedAnnotation], ","), r.Name),
+	}
+	anyReady := false
+	for _, pod := range pods {
+		if pod.Labels[serving.RevisionUID] == string(r.UID) {
+			rev.pods++
+			anyReady = anyReady || pod.Ready
+			rev.crashed = rev.crashed || pod.Failure != nil
+		}
+	}
+	rev.crashed = rev.crashed && !anyReady
+	return rev
+}
+
+// tries returns the revisions that may stand for a template, newest first. One that was let go does
+// not count: it was ready once, but its model may have gone from the store since.
+func (c *component) tries(template string) (tries []*revision) {
+	for _, r := range c.revisions {
+		if r.template == template && (r.routed || r.held()) {
+			tries = append(tries, r)
+		}
+	}
+	return tries
+}
+
+// standsFor picks a template's revision. It stays with a routed one, so that no pod restarts for nothing.
+func (c *component) standsFor(template string) *revision {
+	tries := c.tries(template)
+	for _, suits := range []func(*revision) bool{
+		func(r *revision) bool { return r.routed && r.healthy() },
+		(*revision).healthy,
+		func(*revision) bool { return true },
+	} {
+		if i := slices.IndexFunc(tries, suits); i >= 0 {
+			return tries[i]
+		}
+	}
+	return nil
+}
+
+func (c *component) named(name string) *revision {
+	if i := slices.IndexFunc(c.revisions, func(r *revision) bool { return r.Name == name }); i >= 0 {
+		return c.revisions[i]
+	}
+	return nil
+}
+
+// candidateReady also waits for the minimum of pods, which Knative does only for a routed revision.
+func (c *component) candidateReady() bool {
+	r := c.candidate
+	return r.healthy() && (r.routed || c.minScale() <= 1 || r.replicas() >= c.minScale())
+}
+
+func (r *revision) healthy() bool { return r != nil && r.IsReady() && !r.crashed }
+func (r *revision) failed() bool  { return r != nil && (r.IsFailed() || r.crashed) }
+
+// held reports whether the revision is kept from Knative's garbage collector.
+func (r *revision) held() bool {
+	return r.Annotations[serving.RevisionPreservedAnnotationKey] == "true"
+}
+
+func (r *revision) replicas() int32 { return ptr.Deref(r.Status.ActualReplicas, 0) }
+func (r *revision) generation() int { return number(r.Labels[serving.ConfigurationGenerationLabelKey]) }
+
+// retryDue reports whether only a fresh revision can help. While pods exist the kubelet retries.
+func (r *revision) retryDue(now time.Time) bool {
+	wait := min(firstRetry<<min(r.attempt, 10), lastRetry)
+	return r.failed() && r.pods == 0 && now.Sub(r.CreationTimestamp.Time) >= wait
+}
+
+func names(traffic []servingv1.TrafficTarget, revision string) bool {
+	return slices.ContainsFunc(traffic, func(t servingv1.TrafficTarget) bool { return t.RevisionName == revision })
+}
+
+// number reads a count from a label or an annotation. One that is absent is 0.
+func number(text string) int {
+	n, _ := strconv.Atoi(text)
+	return max(n, 0)
+}

@@ -1,0 +1,56 @@
+package knative
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer"
+)
+
+// features pairs the words in which Knative's webhook refuses a field with the flag that allows it.
+var features = []struct {
+	field, flag string
+	refusal     *regexp.Regexp
+}{
+	{"nodeSelector", "nodeselector", disallowed(`spec\.nodeSelector`)},
+	{"tolerations", "tolerations", disallowed(`spec\.tolerations`)},
+	{"affinity", "affinity", disallowed(`spec\.affinity`)},
+	{"securityContext", "securitycontext", disallowed(`spec\.securityContext`)},
+	{"runtimeClassName", "runtimeclassname", disallowed(`spec\.runtimeClassName`)},
+	{"priorityClassName", "priorityclassname", disallowed(`spec\.priorityClassName`)},
+	{"env[].valueFrom.fieldRef", "fieldref", disallowed(`valueFrom\.(resourceF|f)ieldRef`)},
+	{"volumeMounts[].mountPropagation", "volumes-mount-propagation", regexp.MustCompile(`Volume Mount Propagation support is disabled`)},
+	{"volumes[].persistentVolumeClaim", "persistent-volume-claim", regexp.MustCompile(`Persistent volume claim support is disabled`)},
+	{"a persistentVolumeClaim that is not readOnly", "persistent-volume-write", regexp.MustCompile(`Persistent volume write support is disabled`)},
+	{"volumes[].emptyDir", "volumes-emptydir", regexp.MustCompile(`EmptyDir volume support is disabled`)},
+	{"volumes[].hostPath", "volumes-hostpath", regexp.MustCompile(`HostPath volume support is disabled`)},
+	{"volumes[].csi", "volumes-csi", regexp.MustCompile(`CSI volume support is disabled`)},
+	{"volumes[].image", "volumes-image", regexp.MustCompile(`Image volume support is disabled`)},
+}
+
+func disallowed(path string) *regexp.Regexp {
+	return regexp.MustCompile(`must not set the field\(s\):[^\n]*` + path + `\b`)
+}
+
+// disabledFeatures names the feature flags behind a refusal, which Knative's own message does not.
+func disabledFeatures(applyErr error) *deployer.Failure {
+	if applyErr == nil {
+		return nil
+	}
+	var needs []string
+	for _, feature := range features {
+		if feature.refusal.MatchString(applyErr.Error()) {
+			needs = append(needs, fmt.Sprintf("%s needs kubernetes.podspec-%s", feature.field, feature.flag))
+		}
+	}
+	if len(needs) == 0 {
+		return nil
+	}
+	return &deployer.Failure{
+		Reason: v1beta1.ReasonFeatureDisabled,
+		Message: fmt.Sprintf("A Knative feature flag is off: %s. Set it to \"enabled\" in the ConfigMap config-features of knative-serving, "+
+			"remove the field, or use the annotation %s: raw.", strings.Join(needs, "; "), v1beta1.ModeAnnotation),
+	}
+}

@@ -1,0 +1,81 @@
+// Package knative runs each component as a Knative Service, with canaries and scale to zero. The
+// service's one address is a Route that mirrors the front component's traffic.
+//
+// Once there is a baseline, traffic names revisions, and only ready ones: "latest" may be a canary that
+// was never promoted, and a Route that names an unready revision stops updating.
+package knative
+
+import (
+	"time"
+
+	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer"
+)
+
+// +kubebuilder:rbac:groups=serving.knative.dev,resources=services;routes,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=serving.knative.dev,resources=revisions,verbs=get;list;watch;patch;delete
+
+// Mode is the value of the serving.mode annotation that selects this deployer.
+const Mode = "knative"
+
+// What the deployer remembers, it keeps in annotations.
+const (
+	// attemptAnnotation on a revision counts the earlier tries at its template.
+	attemptAnnotation = "serving.salver.dev/attempt"
+	// failedAnnotation on a Knative Service lists the revisions whose pods all failed. Knative may not
+	// notice, and once the pods are gone such a revision looks like one that is asleep.
+	failedAnnotation = "serving.salver.dev/failed-revisions"
+	// nudgeAnnotation changes when Knative should look at a Route again, without its long back-off.
+	nudgeAnnotation = "serving.salver.dev/nudge"
+	// sourceAnnotation on the front Route is the UID of the Knative Service whose revisions it names.
+	sourceAnnotation = "serving.salver.dev/source"
+)
+
+// A failed revision is tried afresh after firstRetry, then twice as long each time, up to lastRetry.
+const (
+	firstRetry = 10 * time.Second
+	lastRetry  = 5 * time.Minute
+)
+
+// Deployer is the Knative mode.
+type Deployer struct{}
+
+// Describe implements deployer.Deployer.
+func (Deployer) Describe() deployer.Description {
+	return deployer.Description{
+		Mode:        Mode,
+		Requires:    "Knative Serving",
+		AddToScheme: servingv1.AddToScheme,
+		Owns:        []client.Object{&servingv1.Service{}, &servingv1.Route{}},
+		Observes:    []client.Object{&servingv1.Revision{}},
+		Address:     &servingv1.Route{},
+		Capabilities: deployer.Capabilities{
+			Canary: true, ScaleToZero: true, Proxy: true, AutoscalingAnnotations: true,
+			Metrics: []v1beta1.ScaleMetric{v1beta1.MetricConcurrency, v1beta1.MetricRPS},
+		},
+	}
+}
+
+// Plan implements deployer.Deployer.
+func (Deployer) Plan(service deployer.Service, observed deployer.Observed) (deployer.Plan, error) {
+	var plan deployer.Plan
+	for _, w := range service.Workloads {
+		if err := checkScaling(w); err != nil {
+			return deployer.Plan{}, err
+		}
+		c := observe(service, w, observed)
+		// The address goes first, so that it never lags behind a change of template.
+		if c.wantsFrontRoute() {
+			plan.Objects = append(plan.Objects, c.makeFrontRoute())
+		}
+		plan.Objects = append(plan.Objects, c.makeService())
+		if c.wantsWarmRoute() {
+			plan.Objects = append(plan.Objects, c.makeWarmRoute())
+		}
+		plan.Edits = append(plan.Edits, c.revisionEdits()...)
+	}
+	return plan, nil
+}

@@ -1,0 +1,111 @@
+package knative
+
+import (
+	"fmt"
+	"maps"
+	"strconv"
+	"strings"
+
+	"k8s.io/utils/ptr"
+	"knative.dev/serving/pkg/apis/serving"
+	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/workload"
+)
+
+func (c *component) makeService() *servingv1.Service {
+	ksvc := &servingv1.Service{ObjectMeta: c.routeMeta(c.Name)}
+	ksvc.Spec.Template = c.makeTemplate(c.nextTemplate())
+	ksvc.Spec.Traffic = c.traffic()
+
+	var crashed []string
+	for _, r := range c.revisions {
+		if r.crashed && (r.routed || r.held()) {
+			crashed = append(crashed, r.Name)
+		}
+	}
+	if len(crashed) > 0 {
+		ksvc.Annotations[failedAnnotation] = strings.Join(crashed, ",")
+	}
+	return ksvc
+}
+
+// nextTemplate picks what the Knative Service's one template slot holds. Every change of it makes a
+// revision, so it changes only when a revision is needed, and the baseline's need comes first.
+func (c *component) nextTemplate() (workload.Template, int) {
+	wanted := []workload.Template{c.Candidate}
+	if c.Baseline != nil {
+		wanted = []workload.Template{*c.Baseline, c.Candidate}
+	}
+	current, attempt := c.slot()
+	for _, t := range wanted {
+		switch r := c.standsFor(t.Hash); {
+		case r != nil && !r.retryDue(c.now):
+		case t.Hash == current && !c.slotHasRevision():
+			return t, attempt
+		case t.Hash == current:
+			return t, attempt + 1
+		case r != nil:
+			return t, r.attempt + 1
+		default:
+			return t, 0
+		}
+	}
+	for _, t := range wanted {
+		if t.Hash == current {
+			return t, attempt
+		}
+	}
+	return c.Candidate, 0
+}
+
+// slot returns the template that the Knative Service holds, and which attempt at it that is.
+func (c *component) slot() (template string, attempt int) {
+	if c.ksvc == nil {
+		return "", 0
+	}
+	t := c.ksvc.Spec.Template
+	return t.Labels[v1beta1.TemplateLabel], number(t.Annotations[attemptAnnotation])
+}
+
+// slotHasRevision reports whether Knative has made the revision that the slot asks for.
+func (c *component) slotHasRevision() bool {
+	template, attempt := c.slot()
+	return len(c.revisions) > 0 && c.revisions[0].template == template && c.revisions[0].attempt == attempt
+}
+
+func (c *component) makeTemplate(t workload.Template, attempt int) servingv1.RevisionTemplateSpec {
+	pod := c.Pod(t)
+	// Knative takes only false, or nothing. Nothing leaves it to the ServiceAccount, whose default is true.
+	if ptr.Deref(pod.Spec.AutomountServiceAccountToken, false) {
+		pod.Spec.AutomountServiceAccountToken = nil
+	}
+	if port := &pod.Spec.Containers[0].Ports[0]; port.Name != "h2c" {
+		port.Name = "http1"
+	}
+
+	// A candidate is not routed until it is ready, so nothing else would keep it from being collected.
+	pod.Annotations[serving.RevisionPreservedAnnotationKey] = "true"
+	if attempt > 0 {
+		pod.Annotations[attemptAnnotation] = strconv.Itoa(attempt)
+	}
+	if t.ProgressDeadlineSeconds != nil {
+		pod.Annotations[serving.ProgressDeadlineAnnotationKey] = fmt.Sprintf("%ds", *t.ProgressDeadlineSeconds)
+	}
+	// New bounds go to the live revisions. Here they would make another revision, and reload the model.
+	if template, slotAttempt := c.slot(); template == t.Hash && slotAttempt == attempt {
+		maps.Copy(pod.Annotations, scalingOf(c.ksvc.Spec.Template.Annotations))
+	} else {
+		maps.Copy(pod.Annotations, c.scaling(t.Annotations))
+	}
+
+	return servingv1.RevisionTemplateSpec{
+		ObjectMeta: pod.ObjectMeta,
+		Spec: servingv1.RevisionSpec{
+			PodSpec:              pod.Spec,
+			ContainerConcurrency: t.ContainerConcurrency,
+			TimeoutSeconds:       t.TimeoutSeconds,
+		},
+	}
+}

@@ -1,0 +1,45 @@
+package deployer
+
+import (
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Observed is what exists of one service in one mode.
+type Observed struct {
+	// Objects are of the kinds that the deployer owns or observes.
+	Objects []client.Object
+	// Pods leaves out those that are terminating.
+	Pods []Pod
+	// Now is the deployer's only clock.
+	Now time.Time
+}
+
+// Pod is a pod, as the core has diagnosed it.
+type Pod struct {
+	Labels map[string]string
+	Ready  bool
+	// Failure is nil for a pod that is ready, or only starting.
+	Failure *Failure
+}
+
+// Find returns the observed object of type T with a name, or nil.
+func Find[T client.Object](observed Observed, name string) (found T) {
+	for _, object := range All[T](observed) {
+		if object.GetName() == name {
+			return object
+		}
+	}
+	return found
+}
+
+// All returns the observed objects of type T.
+func All[T client.Object](observed Observed) (all []T) {
+	for _, object := range observed.Objects {
+		if typed, ok := object.(T); ok {
+			all = append(all, typed)
+		}
+	}
+	return all
+}

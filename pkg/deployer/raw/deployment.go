@@ -1,0 +1,114 @@
+package raw
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/pkg/workload"
+)
+
+const (
+	// portName lets a Service reach old and new pods alike while the port's number changes.
+	portName = "http"
+	// endpointSeconds is how long a terminating pod is left alone, while nodes stop sending to it.
+	endpointSeconds = 5
+	// drainSeconds is how long our server then tells clients with open connections to reconnect.
+	drainSeconds = 2
+
+	defaultTimeoutSeconds  = 300
+	defaultDeadlineSeconds = 600
+)
+
+func makeDeployment(w workload.Workload, live *appsv1.Deployment) *appsv1.Deployment {
+	t := w.Candidate
+	if w.Baseline != nil && rebuilding(w, live) {
+		t = *w.Baseline
+	}
+	return &appsv1.Deployment{
+		ObjectMeta: w.ObjectMeta(w.Name),
+		Spec: appsv1.DeploymentSpec{
+			Replicas: ptr.To(w.Scaling.Min()),
+			Selector: &metav1.LabelSelector{MatchLabels: w.Selector()},
+			Template: Pod(w, t),
+			// An old pod goes only when a new one is ready, so a broken model never takes its place.
+			Strategy: appsv1.DeploymentStrategy{
+				Type: appsv1.RollingUpdateDeploymentStrategyType,
+				RollingUpdate: &appsv1.RollingUpdateDeployment{
+					MaxUnavailable: ptr.To(intstr.FromInt32(0)),
+					MaxSurge:       ptr.To(intstr.FromString("25%")),
+				},
+			},
+			ProgressDeadlineSeconds: ptr.To(ptr.Deref(t.ProgressDeadlineSeconds, defaultDeadlineSeconds)),
+		},
+	}
+}
+
+// rebuilding reports whether a lost Deployment has yet to start the baseline's pods. They come first,
+// so that they serve even if the candidate turns out to be broken.
+func rebuilding(w workload.Workload, live *appsv1.Deployment) bool {
+	return live == nil || (live.Status.ObservedGeneration == 0 && templateOf(live) == w.Baseline.Hash)
+}
+
+func templateOf(d *appsv1.Deployment) string { return d.Spec.Template.Labels[v1beta1.TemplateLabel] }
+
+// Pod returns a template as a pod that can stand directly behind Services, and stop without losing a
+// request. Deployers of other kinds of workload can use the two together.
+func Pod(w workload.Workload, t workload.Template) corev1.PodTemplateSpec {
+	pod := w.Pod(t)
+	pod.Spec.TerminationGracePeriodSeconds = ptr.To(endpointSeconds + drainSeconds + ptr.Deref(t.TimeoutSeconds, defaultTimeoutSeconds))
+
+	c := &pod.Spec.Containers[0]
+	c.Ports[0].Name, c.Ports[0].Protocol = portName, corev1.ProtocolTCP
+	c.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Sleep: &corev1.SleepAction{Seconds: endpointSeconds}}}
+	// Kubernetes' default of ten seconds would be most of a rollout.
+	c.ReadinessProbe.PeriodSeconds = cmp.Or(c.ReadinessProbe.PeriodSeconds, 1)
+	c.ReadinessProbe.TimeoutSeconds = cmp.Or(c.ReadinessProbe.TimeoutSeconds, 5)
+
+	// Knative sets PORT too, so that one image works in both modes.
+	defaultEnv(c, "PORT", strconv.Itoa(int(c.Ports[0].ContainerPort)))
+	if t.Runtime != "" {
+		defaultEnv(c, contract.EnvDrainDelay, fmt.Sprintf("%ds", drainSeconds))
+	}
+	return pod
+}
+
+func defaultEnv(c *corev1.Container, name, value string) {
+	if !workload.HasEnv(c, name) {
+		c.Env = append([]corev1.EnvVar{{Name: name, Value: value}}, c.Env...)
+	}
+}
+
+// Services returns the workload's own Service and, for the front component, the service's one address.
+func Services(w workload.Workload) (services []client.Object) {
+	for _, name := range serviceNames(w) {
+		services = append(services, &corev1.Service{
+			ObjectMeta: w.ObjectMeta(name),
+			Spec: corev1.ServiceSpec{
+				Type:     corev1.ServiceTypeClusterIP,
+				Selector: w.Selector(),
+				Ports: []corev1.ServicePort{{
+					Name: portName, Protocol: corev1.ProtocolTCP, Port: 80, TargetPort: intstr.FromString(portName),
+				}},
+			},
+		})
+	}
+	return services
+}
+
+// serviceNames has the name that clients call first.
+func serviceNames(w workload.Workload) []string {
+	if w.Front {
+		return []string{w.Service, w.Name}
+	}
+	return []string{w.Name}
+}
