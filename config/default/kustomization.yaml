@@ -1,0 +1,7 @@
+# On a new cluster apply ../crd first: the runtimes are of a kind that it defines.
+resources:
+  - ../crd
+  - ../manager
+  - ../rbac
+  - ../policy
+  - ../runtimes

@@ -1,0 +1,1 @@
+resources: [modes.yaml]

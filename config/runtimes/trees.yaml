@@ -1,0 +1,27 @@
+apiVersion: serving.salver.dev/v1beta1
+kind: ClusterServingRuntime
+metadata:
+  name: salver-trees
+spec:
+  supportedModelFormats:
+    - {name: xgboost, autoSelect: true, priority: 1}
+    - {name: lightgbm, autoSelect: true, priority: 1}
+  containers:
+    - image: dev.local/salver-trees:local
+      ports:
+        - {name: h2c, containerPort: 8080}
+      # With no period, Knative polls it every few milliseconds, which is what makes waking quick.
+      readinessProbe:
+        httpGet: {path: /v2/health/ready}
+      livenessProbe:
+        httpGet: {path: /v2/health/live}
+        timeoutSeconds: 5
+        failureThreshold: 6
+      resources:
+        requests: {cpu: 100m, memory: 64Mi}
+      securityContext:
+        runAsNonRoot: true
+        readOnlyRootFilesystem: true
+        allowPrivilegeEscalation: false
+        capabilities: {drop: [ALL]}
+        seccompProfile: {type: RuntimeDefault}

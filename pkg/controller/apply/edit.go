@@ -1,0 +1,57 @@
+package apply
+
+import (
+	"context"
+	"reflect"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/salver-dev/salver/pkg/controller/fresh"
+	"github.com/salver-dev/salver/pkg/deployer"
+)
+
+// +kubebuilder:rbac:groups="",resources=endpoints,verbs=delete
+
+// Edit changes or deletes an object that the deployer observes.
+func (a Applier) Edit(ctx context.Context, edit deployer.Edit) error {
+	if edit.To == nil {
+		return a.Delete(ctx, edit.From)
+	}
+	if err := a.Client.Patch(ctx, edit.To, client.MergeFrom(edit.From), client.FieldOwner(FieldManager)); err != nil {
+		return writeError(edit.From, err)
+	}
+	return fresh.Written(ctx, a.Client, edit.To, edit.To.GetResourceVersion())
+}
+
+// Delete removes an object, unless another has taken its name since it was observed.
+func (a Applier) Delete(ctx context.Context, object client.Object) error {
+	if object.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	log.FromContext(ctx).V(1).Info("deleting", "kind", kindOf(object), "object", object.GetName())
+	uid := object.GetUID()
+	err := a.Client.Delete(ctx, object, client.Preconditions{UID: &uid}, client.PropagationPolicy(metav1.DeletePropagationBackground))
+	if _, isService := object.(*corev1.Service); isService && err == nil {
+		// Kubernetes never removes these if a Service with no selector takes the name at once, as
+		// Knative's does, and Knative then refuses to route.
+		err = a.Client.Delete(ctx, &corev1.Endpoints{ //nolint:staticcheck // deprecated, but what Knative looks at
+			ObjectMeta: metav1.ObjectMeta{Namespace: object.GetNamespace(), Name: object.GetName()},
+		})
+	}
+	if err := writeError(object, err); err != nil {
+		return err
+	}
+	return fresh.Deleted(ctx, a.Client, object)
+}
+
+func writeError(object client.Object, err error) error {
+	if client.IgnoreNotFound(err) == nil {
+		return nil
+	}
+	return &Error{Kind: kindOf(object), Name: object.GetName(), Err: err}
+}
+
+func kindOf(object client.Object) string { return reflect.TypeOf(object).Elem().Name() }

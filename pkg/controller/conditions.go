@@ -1,0 +1,87 @@
+package controller
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer"
+	"github.com/salver-dev/salver/pkg/workload"
+)
+
+// markReadiness sets Ready, Reconciling and Stalled from the first thing that is in the way.
+func (p *pass) markReadiness(status *v1beta1.InferenceServiceStatus) {
+	if p.refusal != nil {
+		status.MarkStalled(p.refusal.Reason, p.redact(p.refusal.Message))
+		return
+	}
+	report := p.report(p.target)
+	if cause := p.cause(report); cause != nil {
+		status.MarkStalled(cause.Reason, p.redact(cause.Message))
+		return
+	}
+	if fault := p.fault(); fault != nil {
+		status.MarkReconciling(v1beta1.ReasonApplyFailed, p.redact(fault.Error()))
+		return
+	}
+
+	var waiting, notes []string
+	for _, w := range p.workloads {
+		c := report.Components[w.Component]
+		if c.Stopped && !p.standby {
+			status.MarkStopped("The count of pods is 0, so the service is stopped. Scale it up, or unpin it, to start it.")
+			return
+		}
+		if !c.UpToDate {
+			waiting = append(waiting, cmp.Or(c.Waiting, "Waiting for the "+w.Component+"."))
+		} else if failure := p.podFailure(w); failure != nil {
+			notes = append(notes, "Some pods fail: "+p.redact(failure.Message))
+		}
+		notes = append(notes, c.Notes...)
+	}
+	switch {
+	case len(p.oldModes()) > 0:
+		status.MarkReconciling(v1beta1.ReasonSwitchingMode, sentences(fmt.Sprintf("Switching to %s mode.", p.target.Mode), sentences(waiting...)))
+	case len(waiting) > 0 || p.applyErr != nil:
+		if p.applyErr != nil {
+			waiting = []string{p.applyErr.Error()}
+		}
+		status.MarkReconciling(v1beta1.ReasonProgressing, p.redact(sentences(waiting...)))
+	case slices.ContainsFunc(p.workloads, workload.Workload.Canary):
+		status.MarkReady(v1beta1.ReasonCanary, sentences(p.shares(), sentences(notes...)))
+	default:
+		status.MarkReady(v1beta1.ReasonAvailable, sentences(p.shares(), sentences(notes...)))
+	}
+}
+
+func (p *pass) shares() (text string) {
+	for _, w := range p.workloads {
+		switch {
+		case w.Canary():
+			text += fmt.Sprintf("The %s's candidate takes %d%% of requests, and its baseline the rest. ", w.Component, *w.CanaryPercent)
+		case w.CanaryPercent != nil:
+			text += fmt.Sprintf("The %s takes 100%% of requests although canaryTrafficPercent is %d: it is the baseline, so there is no other model to split with. ",
+				w.Component, *w.CanaryPercent)
+		default:
+			text += fmt.Sprintf("The %s takes 100%% of requests. ", w.Component)
+		}
+	}
+	return text
+}
+
+func (p *pass) markServing(status *v1beta1.InferenceServiceStatus) {
+	serving := deployer.NotServing
+	if holder := p.holder(); holder != nil {
+		serving = p.serving(holder)
+	}
+	ready := status.Condition(v1beta1.ConditionReady)
+	switch {
+	case serving == deployer.IsServing, serving == deployer.ServingAsBefore && p.isvc.Status.IsTrue(v1beta1.ConditionServing):
+		status.MarkServing("Requests are answered.")
+	case ready.Reason == v1beta1.ReasonStopped:
+		status.MarkNotServing(ready.Reason, "The service is stopped.")
+	default:
+		status.MarkNotServing(v1beta1.ReasonUnavailable, "No model answers requests. The Ready condition says why.")
+	}
+}

@@ -1,0 +1,153 @@
+// Package diagnosis says why pods fail, in words that a data scientist can act on. It knows nothing of
+// modes. Its messages name no pod and no time, so that one cause always reads the same.
+package diagnosis
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/pkg/deployer"
+)
+
+// Pod returns why a pod is not ready, or nil if it is ready or only starting.
+func Pod(pod *corev1.Pod) *deployer.Failure {
+	if IsReady(pod) {
+		return nil
+	}
+	if c := condition(pod, corev1.PodScheduled); c.Reason == corev1.PodReasonUnschedulable {
+		return unschedulable(pod, c.Message)
+	}
+	// Ours is the first container. Knative's proxy follows it.
+	container := &pod.Spec.Containers[0]
+	for i := range pod.Status.ContainerStatuses {
+		if status := &pod.Status.ContainerStatuses[i]; status.Name == container.Name {
+			if failure := waiting(container, status.State.Waiting); failure != nil {
+				return failure
+			}
+			return exited(container, lastExit(pod, status))
+		}
+	}
+	return nil
+}
+
+// IsReady reports whether a pod takes requests.
+func IsReady(pod *corev1.Pod) bool {
+	return condition(pod, corev1.PodReady).Status == corev1.ConditionTrue
+}
+
+func condition(pod *corev1.Pod, conditionType corev1.PodConditionType) corev1.PodCondition {
+	for _, c := range pod.Status.Conditions {
+		if c.Type == conditionType {
+			return c
+		}
+	}
+	return corev1.PodCondition{}
+}
+
+func failure(reason, format string, args ...any) *deployer.Failure {
+	return &deployer.Failure{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+var insufficient = regexp.MustCompile(`Insufficient ([\w./-]*\w)`)
+
+func unschedulable(pod *corev1.Pod, message string) *deployer.Failure {
+	// What follows is about preemption, and changes from one attempt to the next.
+	verdict, _, _ := strings.Cut(message, ". ")
+	verdict = strings.TrimSuffix(verdict, ".")
+	var lacking []string
+	for _, match := range insufficient.FindAllStringSubmatch(verdict, -1) {
+		request := pod.Spec.Containers[0].Resources.Requests[corev1.ResourceName(match[1])]
+		lacking = append(lacking, fmt.Sprintf("%s %s", match[1], &request))
+	}
+	if len(lacking) > 0 {
+		return failure(v1beta1.ReasonUnschedulable, "No node has room for the requested %s (%s). Lower resources, or add a node.",
+			strings.Join(lacking, " and "), verdict)
+	}
+	return failure(v1beta1.ReasonUnschedulable, "No node can run the pod (%s). Check nodeSelector, affinity, tolerations and volumes.", verdict)
+}
+
+func waiting(container *corev1.Container, state *corev1.ContainerStateWaiting) *deployer.Failure {
+	if state == nil {
+		return nil
+	}
+	switch state.Reason {
+	case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull":
+		// The kubelet's own words alternate between two forms, and carry port numbers.
+		return failure(v1beta1.ReasonImagePullFailed, "The image %s cannot be pulled%s. Check its name and tag, and imagePullSecrets.",
+			container.Image, pullCause(state))
+	case "CreateContainerConfigError", "CreateContainerError":
+		if missing := missingReference(state.Message); missing != nil {
+			return missing
+		}
+		cause, _, _ := strings.Cut(state.Message, " (pod: ")
+		return failure(v1beta1.ReasonContainerFailed, "The container cannot be created: %s.", cause)
+	}
+	return nil
+}
+
+func pullCause(state *corev1.ContainerStateWaiting) string {
+	for _, cause := range []struct{ text, words string }{
+		{"InvalidImageName", "its name is not valid"},
+		{"ErrImageNeverPull", "it is not on the node, and imagePullPolicy is Never"},
+		{"failed to do request", "its registry cannot be reached"},
+		{"not found", "its registry does not have it"},
+		{"denied", "its registry refuses access"},
+		{"401 Unauthorized", "its registry refuses access"},
+		{"403 Forbidden", "its registry refuses access"},
+	} {
+		if strings.Contains(state.Reason+state.Message, cause.text) {
+			return ": " + cause.words
+		}
+	}
+	return ""
+}
+
+// lastExit returns how the container last ended, unless the pod has been ready since.
+func lastExit(pod *corev1.Pod, status *corev1.ContainerStatus) *corev1.ContainerStateTerminated {
+	if status.State.Terminated != nil {
+		return status.State.Terminated
+	}
+	// These times are whole seconds, and the pod turns unready about when the container restarts.
+	const margin = 2 * time.Second
+	if running := status.State.Running; running != nil &&
+		condition(pod, corev1.PodReady).LastTransitionTime.After(running.StartedAt.Add(margin)) {
+		return nil
+	}
+	return status.LastTerminationState.Terminated
+}
+
+func exited(container *corev1.Container, state *corev1.ContainerStateTerminated) *deployer.Failure {
+	if state == nil {
+		return nil
+	}
+	if told := fromContainer(state.Message); told != nil {
+		return told
+	}
+	// With very little memory it is the container runtime that is killed, before the server starts.
+	if state.Reason == "OOMKilled" || (state.Reason == "StartError" && strings.Contains(state.Message, "memory limit too low")) {
+		if limit, ok := container.Resources.Limits[corev1.ResourceMemory]; ok {
+			return failure(v1beta1.ReasonOutOfMemory, "The container ran out of memory at its limit of %s. Raise resources.limits.memory.", &limit)
+		}
+		return failure(v1beta1.ReasonOutOfMemory, "The container has no memory limit, and its node ran out of memory. Raise resources.requests.memory.")
+	}
+	if state.Reason == "StartError" {
+		return failure(v1beta1.ReasonContainerFailed, "The container cannot be started: %s.", state.Message)
+	}
+	// Any other message may be the end of the container's log, which can hold secrets.
+	return failure(v1beta1.ReasonContainerFailed, "The container exited with code %d. %s", state.ExitCode, readLog)
+}
+
+const readLog = "Read its log with kubectl logs --previous."
+
+func fromContainer(terminationMessage string) *deployer.Failure {
+	if told, ok := contract.ParseFailure(terminationMessage); ok {
+		return &deployer.Failure{Reason: string(told.Reason), Message: told.Message}
+	}
+	return nil
+}

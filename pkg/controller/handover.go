@@ -1,0 +1,102 @@
+package controller
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/salver-dev/salver/pkg/deployer"
+	"github.com/salver-dev/salver/pkg/workload"
+)
+
+// A switch of mode has three steps, each told from what exists, so that a restart can come anywhere:
+//
+//  1. The new mode stands by and starts its pods. The old one is left as it is, and serves.
+//  2. The old mode's address goes, and the new mode takes the name.
+//  3. The new mode serves, and the rest of the old one goes.
+
+// oldModes returns the modes, other than the target, that the service has objects in.
+func (p *pass) oldModes() []*mode {
+	return slices.DeleteFunc(p.modes.available(), func(m *mode) bool { return m == p.target || len(p.owned(m)) == 0 })
+}
+
+func (p *pass) addresses(m *mode) []client.Object {
+	return slices.DeleteFunc(p.owned(m), func(object client.Object) bool {
+		return !sameKind(object, m.Address) || object.GetDeletionTimestamp() != nil
+	})
+}
+
+// holder returns the mode that has the service's address, or is about to. It is nil if there is none.
+func (p *pass) holder() *mode {
+	old := p.oldModes()
+	if i := slices.IndexFunc(old, func(m *mode) bool { return len(p.addresses(m)) > 0 }); i >= 0 {
+		return old[i]
+	}
+	if p.target == nil && len(old) > 0 {
+		return old[0]
+	}
+	return p.target
+}
+
+// releaseAddress is steps 1 and 2. An old mode that does not serve is not worth waiting for.
+func (p *pass) releaseAddress(ctx context.Context) error {
+	holder := p.holder()
+	if holder == p.target {
+		return nil
+	}
+	if p.serving(holder) == deployer.NotServing {
+		return p.deleteAll(ctx, holder, p.owned(holder))
+	}
+	p.standby = true
+	report := p.report(p.target)
+	if slices.ContainsFunc(p.workloads, func(w workload.Workload) bool {
+		c := report.Components[w.Component]
+		// A candidate that is to take every request must be in the history first.
+		ready := c.CandidateReady && (w.Settled() || (w.Canary() && c.BaselineReady))
+		return !ready && !c.Stopped
+	}) {
+		return nil
+	}
+	p.standby = false
+	p.events.Eventf(p.isvc, corev1.EventTypeNormal, "HandingOver", "The pods of %s mode are ready, and take the address from %s mode.", p.target.Mode, holder.Mode)
+	return p.deleteAll(ctx, holder, p.addresses(holder))
+}
+
+// retireOldModes is step 3. It also clears away a mode that was given up while it stood by.
+func (p *pass) retireOldModes(ctx context.Context) error {
+	holder := p.holder()
+	for _, m := range p.oldModes() {
+		handingOver := holder == p.target && p.serving(p.target) != deployer.IsServing &&
+			p.report(p.target).Components[p.front().Component].CandidateReady
+		if m != holder && !handingOver {
+			if err := p.deleteAll(ctx, m, p.owned(m)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *pass) deleteAll(ctx context.Context, m *mode, objects []client.Object) error {
+	for _, object := range objects {
+		p.fail(p.applier(m).Delete(ctx, object))
+	}
+	return p.observeObjects(ctx, m)
+}
+
+// serving is the state of the component that is worst off.
+func (p *pass) serving(m *mode) deployer.Serving {
+	serving, report := deployer.IsServing, p.report(m)
+	for _, w := range p.workloads {
+		if c := report.Components[w.Component]; c.Serving != deployer.IsServing && serving != deployer.NotServing {
+			serving = c.Serving
+		}
+	}
+	return serving
+}
+
+func (p *pass) front() workload.Workload {
+	return p.workloads[slices.IndexFunc(p.workloads, func(w workload.Workload) bool { return w.Front })]
+}

@@ -1,0 +1,115 @@
+// Package controller reconciles InferenceServices. It asks a deployer what should exist, applies that,
+// records the history and writes the status. It never asks which mode it is in.
+package controller
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/record"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/controller/history"
+	"github.com/salver-dev/salver/pkg/deployer"
+	"github.com/salver-dev/salver/pkg/workload"
+)
+
+// +kubebuilder:rbac:groups=serving.salver.dev,resources=inferenceservices;servingruntimes;clusterservingruntimes,verbs=list;watch
+// +kubebuilder:rbac:groups=serving.salver.dev,resources=inferenceservices/status;inferenceservices/finalizers,verbs=update
+// +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch
+// +kubebuilder:rbac:groups="",resources=events,verbs=list;create;patch
+// +kubebuilder:rbac:groups=autoscaling,resources=horizontalpodautoscalers,verbs=list;watch
+
+// Some causes and cures show in nothing that is watched: a pod's events, Knative's feature flags,
+// someone else's object, the time of a retry. So a service that is not ready is also polled.
+const (
+	pollReconciling = 2 * time.Second
+	pollStalled     = 5 * time.Second
+)
+
+type reconciler struct {
+	client client.Client
+	live   client.Reader
+	events record.EventRecorder
+	modes  *modes
+}
+
+// pass is one reconcile of one service.
+type pass struct {
+	*reconciler
+	isvc *v1beta1.InferenceService
+
+	observed  map[string]deployer.Observed // by mode
+	histories map[string]history.History   // by component
+	workloads []workload.Workload
+
+	// target is the mode that the service asks for. It is nil if the service cannot run in it.
+	target *mode
+	// standby is true while another mode keeps the address.
+	standby bool
+	// refusal is why the spec cannot be rolled out.
+	refusal *deployer.Failure
+	// applyErr is what went wrong in writing the plan.
+	applyErr error
+	// externalScaler says whose autoscaler drives a workload, if anyone's does.
+	externalScaler string
+}
+
+func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	p := &pass{reconciler: r, isvc: &v1beta1.InferenceService{}}
+	if err := r.client.Get(ctx, request.NamespacedName, p.isvc); err != nil || p.isvc.DeletionTimestamp != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := p.observe(ctx); err != nil {
+		return ctrl.Result{}, err
+	}
+	if err := p.resolve(ctx); err != nil {
+		return ctrl.Result{}, err
+	}
+	if p.target != nil {
+		if err := p.rollOut(ctx); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+
+	status := p.status()
+	// After a conflict the watch brings the newer object, and with it another pass.
+	if err := p.writeStatus(ctx, status); client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
+		return ctrl.Result{}, err
+	}
+	switch {
+	case status.IsTrue(v1beta1.ConditionStalled):
+		return ctrl.Result{RequeueAfter: pollStalled}, nil
+	case status.IsTrue(v1beta1.ConditionReconciling) || p.applyErr != nil:
+		return ctrl.Result{RequeueAfter: pollReconciling}, nil
+	}
+	return ctrl.Result{}, nil
+}
+
+// service returns the service as a mode's deployer is to see it.
+func (p *pass) service(m *mode) deployer.Service {
+	service := deployer.Service{
+		Namespace: p.isvc.Namespace, Name: p.isvc.Name,
+		Labels: p.isvc.Labels, Annotations: p.isvc.Annotations,
+		Standby: p.standby && m == p.target,
+	}
+	for _, w := range p.workloads {
+		w.Mode = m.Mode
+		// The old mode still runs the baseline, so the new one needs it only for a canary.
+		if service.Standby && !w.Canary() && !w.Settled() {
+			w.Baseline = nil
+		}
+		service.Workloads = append(service.Workloads, w)
+	}
+	return service
+}
+
+func (p *pass) report(m *mode) deployer.Report {
+	return m.Report(p.service(m), p.observed[m.Mode], p.applyErr)
+}
+
+func (p *pass) fail(err error) { p.applyErr = errors.Join(p.applyErr, err) }

@@ -1,0 +1,71 @@
+package controller
+
+import (
+	"context"
+	"errors"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer"
+	"github.com/salver-dev/salver/pkg/runtimes"
+	"github.com/salver-dev/salver/pkg/validation"
+	"github.com/salver-dev/salver/pkg/workload"
+)
+
+// resolve works out the workloads and the target mode, or the refusal. A spec that its mode cannot
+// honour changes nothing. A template that cannot be resolved is a failed candidate like any other:
+// the baseline takes every request.
+func (p *pass) resolve(ctx context.Context) error {
+	catalog, err := p.catalog(ctx)
+	if err != nil {
+		return err
+	}
+	w := workload.New(p.isvc)
+	var templateErr, historyErr error
+	w.Candidate, templateErr = workload.Resolve(p.isvc, catalog)
+	w.Baseline, historyErr = p.histories[w.Component].Baseline()
+	p.workloads = []workload.Workload{w}
+
+	target, refusal := p.modes.pick(p.isvc)
+	if refusal != nil {
+		p.refusal = refusal
+		return nil
+	}
+	if err := validation.Check(p.isvc, target.Description); err != nil {
+		p.refuse(v1beta1.ReasonInvalidSpec, err)
+		return nil
+	}
+	if historyErr != nil {
+		p.refuse(v1beta1.ReasonHistoryUnreadable, historyErr)
+		return nil
+	}
+	p.target = target
+	if templateErr != nil {
+		reason := v1beta1.ReasonInvalidSpec
+		if errors.As(templateErr, &workload.RuntimeError{}) {
+			reason = v1beta1.ReasonNoRuntime
+		}
+		p.refuse(reason, templateErr)
+	}
+	return nil
+}
+
+func (p *pass) refuse(reason string, err error) {
+	p.refusal = &deployer.Failure{Reason: reason, Message: err.Error()}
+}
+
+func (p *pass) catalog(ctx context.Context) (catalog runtimes.Catalog, err error) {
+	var (
+		namespaced v1beta1.ServingRuntimeList
+		cluster    v1beta1.ClusterServingRuntimeList
+	)
+	err = errors.Join(p.client.List(ctx, &namespaced, client.InNamespace(p.isvc.Namespace)), p.client.List(ctx, &cluster))
+	for _, r := range namespaced.Items {
+		catalog.Namespaced = append(catalog.Namespaced, runtimes.Runtime{Name: r.Name, Spec: r.Spec})
+	}
+	for _, r := range cluster.Items {
+		catalog.Cluster = append(catalog.Cluster, runtimes.Runtime{Name: r.Name, Spec: r.Spec})
+	}
+	return catalog, err
+}

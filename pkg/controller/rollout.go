@@ -1,0 +1,132 @@
+package controller
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/controller/apply"
+	"github.com/salver-dev/salver/pkg/workload"
+)
+
+// rollOut takes the service one step towards its spec. What cannot be written goes to p.applyErr, and
+// so to the status; it returns only errors in reading.
+func (p *pass) rollOut(ctx context.Context) error {
+	if p.refusal != nil {
+		return p.holdBaselines(ctx)
+	}
+	p.promote(ctx)
+	if err := p.releaseAddress(ctx); err != nil {
+		return err
+	}
+	if err := p.applyPlan(ctx); err != nil {
+		return err
+	}
+	if p.candidateRefused() {
+		// The refused object also carries the traffic, which must still go back to the baseline.
+		if err := p.holdBaselines(ctx); err != nil {
+			return err
+		}
+	}
+	return p.retireOldModes(ctx)
+}
+
+// holdBaselines plans as if the spec were the baseline's, unless there is none or it runs in another mode.
+func (p *pass) holdBaselines(ctx context.Context) error {
+	if len(p.oldModes()) > 0 || slices.ContainsFunc(p.workloads, func(w workload.Workload) bool { return w.Baseline == nil }) {
+		return nil
+	}
+	requested := slices.Clone(p.workloads)
+	defer func() { p.workloads = requested }()
+	for i := range p.workloads {
+		p.workloads[i].Candidate = *p.workloads[i].Baseline
+	}
+	return p.applyPlan(ctx)
+}
+
+// promote records a candidate as the baseline once it is ready and wanted at 100%. The record comes
+// first and the traffic follows it, so a restart in between loses nothing, and no template that the
+// history does not name ever holds the baseline's share.
+func (p *pass) promote(ctx context.Context) {
+	report := p.report(p.target)
+	for i := range p.workloads {
+		w := &p.workloads[i]
+		h := p.histories[w.Component]
+		if !w.Settled() && !w.Canary() && report.Components[w.Component].CandidateReady {
+			var err error
+			if h, err = h.Record(ctx, p.client, p.isvc, *w); err != nil {
+				p.fail(err)
+				continue
+			}
+			baseline := w.Candidate
+			w.Baseline, p.histories[w.Component] = &baseline, h
+			p.events.Eventf(p.isvc, corev1.EventTypeNormal, "Promoted", "The %s's template %s is now the baseline, as revision %d.",
+				w.Component, baseline.Hash, h.Latest().Revision)
+		}
+		p.fail(h.Tidy(ctx, p.client, p.isvc))
+	}
+}
+
+// applyPlan goes on past an object that fails, so that one taken name does not hold up the rest.
+func (p *pass) applyPlan(ctx context.Context) error {
+	plan, err := p.target.Plan(p.service(p.target), p.observed[p.target.Mode])
+	if err != nil {
+		p.refuse(v1beta1.ReasonInvalidSpec, err)
+		return nil
+	}
+	applier := p.applier(p.target)
+	for _, object := range plan.Objects {
+		scaler, err := p.scalerOf(ctx, object, plan)
+		if err != nil {
+			return err
+		}
+		p.fail(applier.Apply(ctx, object, scaler))
+	}
+	for _, edit := range plan.Edits {
+		p.fail(applier.Edit(ctx, edit))
+	}
+	for _, object := range p.owned(p.target) {
+		if !slices.ContainsFunc(plan.Objects, func(planned client.Object) bool {
+			return sameKind(planned, object) && planned.GetName() == object.GetName()
+		}) {
+			p.fail(applier.Delete(ctx, object))
+		}
+	}
+	return p.observeObjects(ctx, p.target)
+}
+
+func (p *pass) applier(m *mode) apply.Applier {
+	return apply.Applier{Client: p.client, Live: p.live, Owner: p.isvc, Mode: m.Mode}
+}
+
+// candidateRefused reports whether the cluster refused an object that holds a candidate's template.
+func (p *pass) candidateRefused() bool {
+	return slices.ContainsFunc(flatten(p.applyErr), func(err error) bool {
+		var write *apply.Error
+		return errors.As(err, &write) && write.Refused() && slices.ContainsFunc(p.workloads, func(w workload.Workload) bool {
+			return !w.Settled() && bytes.Contains(write.Content, []byte(w.Candidate.Hash))
+		})
+	})
+}
+
+func sameKind(a, b client.Object) bool { return reflect.TypeOf(a) == reflect.TypeOf(b) }
+
+// flatten undoes errors.Join.
+func flatten(err error) (all []error) {
+	var joined interface{ Unwrap() []error }
+	switch {
+	case errors.As(err, &joined):
+		for _, err := range joined.Unwrap() {
+			all = append(all, flatten(err)...)
+		}
+	case err != nil:
+		all = []error{err}
+	}
+	return all
+}

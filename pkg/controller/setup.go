@@ -1,0 +1,136 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/ptr"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer"
+)
+
+// The cache's indexes, so that a pass costs the same however many services there are.
+const (
+	serviceIndex = "service"
+	targetIndex  = "scaleTarget"
+)
+
+// workers lets a slow write for one service hold up no other.
+const workers = 8
+
+// CacheOptions keeps other people's pods, Deployments and Services out of the manager's memory.
+func CacheOptions() (cache.Options, error) {
+	labelled, err := labels.NewRequirement(v1beta1.ServiceLabel, selection.Exists, nil)
+	if err != nil {
+		return cache.Options{}, err
+	}
+	everything := cache.ByObject{Label: labels.Everything(), Transform: cache.TransformStripManagedFields()}
+	return cache.Options{
+		DefaultLabelSelector: labels.NewSelector().Add(*labelled),
+		ByObject: map[client.Object]cache.ByObject{
+			&v1beta1.InferenceService{}:      everything,
+			&v1beta1.ServingRuntime{}:        everything,
+			&v1beta1.ClusterServingRuntime{}: everything,
+			// Anyone's autoscaler may aim at one of our workloads.
+			&autoscalingv2.HorizontalPodAutoscaler{}: {Label: labels.Everything()},
+			&corev1.Pod{}:                            {Transform: cache.TransformStripManagedFields()},
+		},
+	}, nil
+}
+
+// Setup adds the controller to a manager that was made with CacheOptions, and whose scheme has the
+// deployers' kinds.
+func Setup(ctx context.Context, mgr ctrl.Manager, defaultMode string, deployers []deployer.Deployer) error {
+	ms, err := newModes(mgr.GetScheme(), defaultMode, deployers)
+	if err != nil {
+		return err
+	}
+	apis, err := discovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return err
+	}
+	indexer := mgr.GetFieldIndexer()
+	if err := errors.Join(
+		indexer.IndexField(ctx, &corev1.Pod{}, serviceIndex, serviceOf),
+		indexer.IndexField(ctx, &appsv1.ControllerRevision{}, serviceIndex, serviceOf),
+		indexer.IndexField(ctx, &autoscalingv2.HorizontalPodAutoscaler{}, targetIndex, scaleTarget),
+	); err != nil {
+		return err
+	}
+
+	r := &reconciler{client: mgr.GetClient(), live: mgr.GetAPIReader(), events: mgr.GetEventRecorderFor("salver"), modes: ms}
+	byRuntime := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, runtime client.Object) []ctrl.Request {
+		return r.servicesIn(ctx, runtime.GetNamespace())
+	})
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&v1beta1.InferenceService{}).
+		Watches(&corev1.Pod{}, byLabel).
+		Watches(&appsv1.ControllerRevision{}, byLabel).
+		Watches(&autoscalingv2.HorizontalPodAutoscaler{}, byScaleTarget).
+		Watches(&v1beta1.ServingRuntime{}, byRuntime).
+		Watches(&v1beta1.ClusterServingRuntime{}, byRuntime).
+		WatchesRawSource(newModeWatcher(r, mgr.GetCache(), apis)).
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: workers,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](10*time.Millisecond, 30*time.Second),
+			// Run may be called again in one process, as it is after a test's restart.
+			SkipNameValidation: ptr.To(true),
+		}).
+		Complete(r)
+}
+
+func serviceOf(object client.Object) []string {
+	if name := object.GetLabels()[v1beta1.ServiceLabel]; name != "" {
+		return []string{name}
+	}
+	return nil
+}
+
+func requests(namespace string, names ...string) (all []ctrl.Request) {
+	for _, name := range names {
+		all = append(all, ctrl.Request{NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}})
+	}
+	return all
+}
+
+var byLabel = handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
+	return requests(object.GetNamespace(), serviceOf(object)...)
+})
+
+// byScaleTarget finds the service of a workload from its name, <service>-<component>.
+var byScaleTarget = handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
+	target := object.(*autoscalingv2.HorizontalPodAutoscaler).Spec.ScaleTargetRef.Name
+	if name, ok := strings.CutSuffix(target, "-"+v1beta1.Predictor); ok {
+		return requests(object.GetNamespace(), name)
+	}
+	return nil
+})
+
+// servicesIn lists the services of a namespace, or of the cluster if it is "".
+func (r *reconciler) servicesIn(ctx context.Context, namespace string) (all []ctrl.Request) {
+	var list v1beta1.InferenceServiceList
+	if err := r.client.List(ctx, &list, client.InNamespace(namespace), client.UnsafeDisableDeepCopy); err != nil {
+		log.FromContext(ctx).Error(err, "listing InferenceServices")
+	}
+	for i := range list.Items {
+		all = append(all, requests(list.Items[i].Namespace, list.Items[i].Name)...)
+	}
+	return all
+}

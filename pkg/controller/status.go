@@ -1,0 +1,114 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/controller/fresh"
+	"github.com/salver-dev/salver/pkg/deployer"
+	"github.com/salver-dev/salver/pkg/validation"
+)
+
+// status describes the mode that holds the address, and judges readiness by the mode that is asked for.
+func (p *pass) status() *v1beta1.InferenceServiceStatus {
+	status := &v1beta1.InferenceServiceStatus{
+		ObservedGeneration: p.isvc.Generation,
+		Conditions:         p.isvc.Status.DeepCopy().Conditions,
+		Components:         map[string]v1beta1.ComponentStatus{},
+	}
+	var report deployer.Report
+	if holder := p.holder(); holder != nil {
+		report = p.report(holder)
+		status.Mode = holder.Mode
+		status.Address = &v1beta1.Address{URL: deployer.ClusterURL(p.isvc.Namespace, p.isvc.Name)}
+		status.URL = cmp.Or(report.URL, status.Address.URL)
+	} else if mode := validation.Mode(p.isvc, p.modes.fallback); p.modes.find(mode) != nil {
+		status.Mode = mode
+	}
+
+	for _, w := range p.workloads {
+		c := report.Components[w.Component]
+		component := v1beta1.ComponentStatus{URL: c.URL, Runtime: w.Candidate.Runtime, Template: w.Candidate.Hash, Traffic: c.Traffic}
+		if w.Baseline != nil {
+			component.BaselineTemplate = w.Baseline.Hash
+			component.BaselineRevision = p.histories[w.Component].Latest().Revision
+		}
+		status.Components[w.Component] = component
+		if w.Component == v1beta1.Predictor {
+			w.Mode = status.Mode
+			status.Replicas, status.Selector = c.Replicas, labels.Set(w.Selector()).String()
+			status.TrafficSummary = summarize(component)
+		}
+	}
+
+	p.markReadiness(status)
+	p.markServing(status)
+	status.MarkPinned(p.pinned())
+	status.MarkExternallyScaled(p.externalScaler)
+	return status
+}
+
+func summarize(c v1beta1.ComponentStatus) string {
+	var latest, prev int32
+	for _, target := range c.Traffic {
+		if target.Template == c.Template && target.Tag != v1beta1.TagPrev {
+			latest += target.Percent
+		} else {
+			prev += target.Percent
+		}
+	}
+	switch {
+	case len(c.Traffic) > 1:
+		return fmt.Sprintf("%d%% prev, %d%% latest", prev, latest)
+	case prev > 0:
+		return "100% prev"
+	case latest > 0:
+		return "100% latest"
+	}
+	return ""
+}
+
+func (p *pass) pinned() string {
+	replicas := p.isvc.Spec.Predictor.Replicas
+	if replicas == nil {
+		return ""
+	}
+	return fmt.Sprintf(`spec.predictor.replicas pins the count at %d. To unpin it: kubectl -n %s patch sisvc %s --type=merge -p '{"spec":{"predictor":{"replicas":null}}}'`,
+		*replicas, p.isvc.Namespace, p.isvc.Name)
+}
+
+func (p *pass) writeStatus(ctx context.Context, status *v1beta1.InferenceServiceStatus) error {
+	if equality.Semantic.DeepEqual(status, &p.isvc.Status) {
+		return nil
+	}
+	updated := p.isvc.DeepCopy()
+	updated.Status = *status
+	if err := p.client.Status().Update(ctx, updated); err != nil {
+		return err
+	}
+	p.announce(status)
+	return fresh.Written(ctx, p.client, updated, updated.ResourceVersion)
+}
+
+// announce emits an Event when the outcome changes, and none for the steps on the way.
+func (p *pass) announce(status *v1beta1.InferenceServiceStatus) {
+	was, is := p.isvc.Status.Condition(v1beta1.ConditionReady), status.Condition(v1beta1.ConditionReady)
+	switch {
+	case was != nil && was.Reason == is.Reason && was.Message == is.Message:
+	case status.IsTrue(v1beta1.ConditionStalled) || is.Reason == v1beta1.ReasonApplyFailed:
+		p.events.Event(p.isvc, corev1.EventTypeWarning, is.Reason, is.Message)
+	case !status.IsTrue(v1beta1.ConditionReconciling):
+		p.events.Event(p.isvc, corev1.EventTypeNormal, is.Reason, is.Message)
+	}
+}
+
+func sentences(parts ...string) string {
+	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
+}
