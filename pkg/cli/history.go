@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/pkg/controller/history"
+)
+
+func (s *service) history(ctx context.Context, isvc *v1beta1.InferenceService) (history.History, error) {
+	h, err := history.Read(ctx, s.client, isvc, v1beta1.Predictor)
+	if err == nil && len(h) == 0 {
+		err = fmt.Errorf("%s has no history: none of its templates has been ready yet", isvc.Name)
+	}
+	return h, err
+}
+
+func printHistory(cmd *cobra.Command, s *service) error {
+	isvc, err := s.get(cmd.Context())
+	if err != nil {
+		return err
+	}
+	h, err := s.history(cmd.Context(), isvc)
+	if err != nil {
+		return err
+	}
+	rows := []string{"REVISION\tTEMPLATE\tFIRST SERVED\tMODEL\tNOTE"}
+	for _, revision := range h {
+		entry, err := history.Decode(revision)
+		if err != nil {
+			return err
+		}
+		spec, err := entry.Restore(&isvc.Spec.Predictor)
+		if err != nil {
+			return err
+		}
+		source := entry.Template.Spec.Containers[0].Image
+		if model, _ := spec.ResolvedModel(); model != nil {
+			source = contract.RedactURI(model.StorageURI)
+		}
+		var notes []string
+		if revision == h.Latest() {
+			notes = append(notes, "baseline")
+		}
+		if _, ok := spec.Annotations[v1beta1.RestartedAtAnnotation]; ok {
+			notes = append(notes, "restarted")
+		}
+		rows = append(rows, fmt.Sprintf("%d\t%s\t%s\t%s\t%s", revision.Revision, entry.Template.Hash,
+			revision.CreationTimestamp.UTC().Format(time.RFC3339), source, strings.Join(notes, ", ")))
+	}
+	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	if _, err := fmt.Fprintln(table, strings.Join(rows, "\n")); err != nil {
+		return err
+	}
+	return table.Flush()
+}
+
+func (s *service) undo(ctx context.Context, isvc *v1beta1.InferenceService, number int64) (string, error) {
+	h, err := s.history(ctx, isvc)
+	if err != nil {
+		return "", err
+	}
+	revision, err := undoTarget(h, isvc, number)
+	if err != nil {
+		return "", err
+	}
+	entry, err := history.Decode(revision)
+	if err != nil {
+		return "", err
+	}
+	if entry.Matches(&isvc.Spec.Predictor) && revision != h.Latest() && !inCanary(isvc) {
+		return "", fmt.Errorf("revision %d has the spec that %s has now, and differs only in its runtime: change the runtime back, "+
+			"or pick another with --to-revision", revision.Revision, isvc.Name)
+	}
+	spec, err := entry.Restore(&isvc.Spec.Predictor)
+	if err != nil {
+		return "", err
+	}
+	isvc.Spec.Predictor = *spec
+	return fmt.Sprintf("Put back the spec of revision %d.", revision.Revision), nil
+}
+
+func inCanary(isvc *v1beta1.InferenceService) bool {
+	return isvc.Spec.Predictor.CanaryTrafficPercent != nil
+}
+
+// undoTarget is the baseline while the spec is something else, and otherwise the revision before it.
+func undoTarget(h history.History, isvc *v1beta1.InferenceService, number int64) (*appsv1.ControllerRevision, error) {
+	if number != 0 {
+		if i := slices.IndexFunc(h, func(r *appsv1.ControllerRevision) bool { return r.Revision == number }); i >= 0 {
+			return h[i], nil
+		}
+		return nil, fmt.Errorf("%s has no revision %d: see salver rollout history %[1]s", isvc.Name, number)
+	}
+	baseline, err := history.Decode(h.Latest())
+	if err != nil {
+		return nil, err
+	}
+	// The status also knows a spec that is only spelt differently.
+	sameTemplate := isvc.Status.ObservedGeneration == isvc.Generation && isvc.Status.Components[v1beta1.Predictor].Template == baseline.Template.Hash
+	switch {
+	case !sameTemplate && !baseline.Matches(&isvc.Spec.Predictor):
+		return h.Latest(), nil
+	case len(h) == 1:
+		return nil, fmt.Errorf("%s runs its only revision, so there is nothing to go back to", isvc.Name)
+	default:
+		return h[len(h)-2], nil
+	}
+}

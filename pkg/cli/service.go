@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+)
+
+// service is one InferenceService on the cluster that kubectl's flags name.
+type service struct {
+	client client.WithWatch
+	key    client.ObjectKey
+}
+
+// connect takes NAME, or isvc/NAME as kubectl's users write it.
+func connect(flags *genericclioptions.ConfigFlags, name string) (*service, error) {
+	if kind, rest, ok := strings.Cut(name, "/"); ok {
+		switch strings.TrimSuffix(strings.ToLower(kind), "."+v1beta1.GroupVersion.Group) {
+		case "isvc", "sisvc", "inferenceservice", "inferenceservices":
+			name = rest
+		default:
+			return nil, fmt.Errorf("%q is not an InferenceService: give NAME or isvc/NAME", name)
+		}
+	}
+	config, err := flags.ToRESTConfig()
+	if err != nil {
+		return nil, err
+	}
+	namespace, _, err := flags.ToRawKubeConfigLoader().Namespace()
+	if err != nil {
+		return nil, err
+	}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(v1beta1.AddToScheme(scheme), appsv1.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})
+	return &service{client: c, key: client.ObjectKey{Namespace: namespace, Name: name}}, err
+}
+
+func (s *service) get(ctx context.Context) (*v1beta1.InferenceService, error) {
+	isvc := &v1beta1.InferenceService{}
+	if err := s.client.Get(ctx, s.key, isvc); err != nil {
+		return nil, fmt.Errorf("reading %s: %w", s.key, err)
+	}
+	return isvc, nil
+}
+
+// edit changes the spec as a user would. It starts again if the service changed in the meantime.
+func (s *service) edit(ctx context.Context, change func(*v1beta1.InferenceService) error) error {
+	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		isvc, err := s.get(ctx)
+		if err != nil {
+			return err
+		}
+		patch := client.MergeFromWithOptions(isvc.DeepCopy(), client.MergeFromWithOptimisticLock{})
+		if err := change(isvc); err != nil {
+			return err
+		}
+		return s.client.Patch(ctx, isvc, patch, client.FieldOwner("salver-cli"))
+	})
+}

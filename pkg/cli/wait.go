@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	watchtools "k8s.io/client-go/tools/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/validation"
+)
+
+// wait prints the service's progress until its current spec serves or is stopped. It fails at once if
+// the service stalls.
+func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration) error {
+	current, err := s.get(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := watchtools.ContextWithOptionalTimeout(ctx, timeout)
+	defer cancel()
+	var last string
+	_, err = watchtools.UntilWithSync(ctx, s.listWatch(), &v1beta1.InferenceService{}, nil, func(event watch.Event) (bool, error) {
+		if event.Type == watch.Deleted {
+			return false, fmt.Errorf("%s was deleted", s.key.Name)
+		}
+		isvc := event.Object.(*v1beta1.InferenceService)
+		// The watch starts from the API server's cache, which may not have the edit yet.
+		if isvc.UID == current.UID && isvc.Generation < current.Generation {
+			return false, nil
+		}
+		line, done, err := progress(isvc)
+		if err == nil && line != last {
+			last = line
+			_, err = fmt.Fprintln(out, line)
+		}
+		return done, err
+	})
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("gave up waiting for %s, whose rollout goes on. Its last state: %s", s.key.Name, last)
+	}
+	return err
+}
+
+func progress(isvc *v1beta1.InferenceService) (line string, done bool, err error) {
+	status := &isvc.Status
+	ready := status.Condition(v1beta1.ConditionReady)
+	switch {
+	case ready == nil || status.ObservedGeneration != isvc.Generation:
+	case status.IsTrue(v1beta1.ConditionStalled):
+		return "", false, fmt.Errorf("%s: %s: %s", isvc.Name, ready.Reason, ready.Message)
+	case status.IsTrue(v1beta1.ConditionReconciling):
+		return ready.Message, false, nil
+	// A change of annotation does not change the generation, so Ready may still speak of the old mode.
+	case validation.Mode(isvc, status.Mode) != status.Mode:
+	case ready.Status == metav1.ConditionTrue:
+		return fmt.Sprintf("%s is ready at %s. %s", isvc.Name, status.URL, ready.Message), true, nil
+	default:
+		return ready.Message, true, nil
+	}
+	return "Waiting for the controller to see the change.", false, nil
+}
+
+func (s *service) listWatch() *cache.ListWatch {
+	only := func(options *metav1.ListOptions) []client.ListOption {
+		return []client.ListOption{
+			&client.ListOptions{Raw: options}, client.InNamespace(s.key.Namespace), client.MatchingFields{"metadata.name": s.key.Name},
+		}
+	}
+	return &cache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+			list := &v1beta1.InferenceServiceList{}
+			return list, s.client.List(ctx, list, only(&options)...)
+		},
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			return s.client.Watch(ctx, &v1beta1.InferenceServiceList{}, only(&options)...)
+		},
+	}
+}
