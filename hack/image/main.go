@@ -1,0 +1,39 @@
+// Command image wraps a program as an image archive that `ctr images import` reads.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
+
+	"github.com/salver-dev/salver/pkg/image"
+)
+
+func main() {
+	tag := flag.String("tag", "", "the image's name and tag")
+	out := flag.String("out", "", "the archive to write")
+	flag.Parse()
+	if err := run(*tag, *out, flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "image:", err)
+		os.Exit(1)
+	}
+}
+
+func run(tag, out string, files []string) error {
+	if out == "" || len(files) == 0 {
+		return errors.New("usage: image -tag NAME:TAG -out FILE.tar PROGRAM [FILE]")
+	}
+	ref, err := name.NewTag(tag)
+	if err != nil {
+		return err
+	}
+	img, err := image.FromProgram(files[0], files[1:]...)
+	if err != nil {
+		return err
+	}
+	return tarball.WriteToFile(out, ref, img)
+}
