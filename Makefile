@@ -29,7 +29,7 @@ test: ## Run the unit tests, and the envtest suite against a real API server (no
 
 .PHONY: e2e
 e2e: ## Run the end-to-end suite on the real cluster (root); FOCUS=text picks specs
-	@hack/e2e $(if $(FOCUS),'-ginkgo.focus=$(FOCUS)')
+	@hack/e2e $(if $(FOCUS),'--focus=$(FOCUS)')
 
 .PHONY: lint
 lint: ## Run golangci-lint, ruff, mypy and shellcheck

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/pflag"
+	// The image has no certificate store. SSL_CERT_FILE and AWS_CA_BUNDLE still take precedence.
+	_ "golang.org/x/crypto/x509roots/fallback"
 
 	"github.com/salver-dev/salver/predictors"
 )

@@ -24,6 +24,9 @@ func TestRedactURI(t *testing.T) {
 		"https://example.com/m.json?sig=a@b": "https://example.com/m.json?***",
 		"https://token@example.com?sig=x":    "https://***@example.com?***",
 		"https://me:%zz@example.com/m":       "https://***@example.com/m",
+		"s3://key:sec/ret@bucket/m":          "s3://***@bucket/m",
+		"s3://key:sec?ret@bucket/m":          "s3://***",
+		"http://store:9000/m@v2":             "http://store:9000/m@v2",
 	} {
 		if got := RedactURI(uri); got != want {
 			t.Errorf("%s: got %s, want %s", uri, got, want)

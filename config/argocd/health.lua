@@ -1,0 +1,29 @@
+-- Argo CD's health check for InferenceServices. docs/status.md says how to install it.
+local status = obj.status or {}
+local conditions = {}
+for _, condition in ipairs(status.conditions or {}) do
+  conditions[condition.type] = condition
+end
+local ready = conditions["Ready"]
+local unseen = { status = "Progressing", message = "Waiting for the controller to see the change." }
+
+if ready == nil or status.observedGeneration ~= obj.metadata.generation then
+  return unseen
+end
+if conditions["Stalled"] ~= nil then
+  return { status = "Degraded", message = ready.reason .. ": " .. ready.message }
+end
+if conditions["Reconciling"] ~= nil then
+  return { status = "Progressing", message = ready.message }
+end
+
+-- A change of annotation does not change the generation, so Ready may still speak of the old mode.
+-- Argo CD loads no string library by default, so only the usual spellings can be compared.
+local mode = (obj.metadata.annotations or {})["serving.mode"]
+if (mode == "raw" or mode == "knative") and mode ~= status.mode then
+  return unseen
+end
+if ready.reason == "Stopped" then
+  return { status = "Suspended", message = ready.message }
+end
+return { status = "Healthy", message = ready.message }

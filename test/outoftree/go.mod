@@ -1,0 +1,3 @@
+module example.com/salver-statefulset
+
+go 1.26.7
