@@ -64,7 +64,7 @@ prepare_metrics() {
   say "Building metrics-server (up to eight minutes on two cores, once)"
   build_tools metrics "$METRICS"
   image "$METRICS" metrics-server "$METRICS/metrics-server"
-  kubectl kustomize "$(module_dir metrics sigs.k8s.io/metrics-server)/manifests/base" |
+  kubectl kustomize "$(module_dir metrics sigs.k8s.io/metrics-server)/manifests/base" 2>/dev/null |
     sed 's|image: .*|image: dev.local/metrics-server:local|' >"$METRICS/metrics-server.yaml"
   touch "$METRICS/.complete"
 }

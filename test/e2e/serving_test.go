@@ -109,8 +109,9 @@ var _ = Describe("Serving", func() {
 		expectOnly(external, modelA)
 		kubectl("label", "isvc", "m", "networking.knative.dev/visibility=cluster-local")
 		Eventually(ns.Status).Should(HaveField("URL", address()))
+		Eventually(kubectl).WithArguments("get", "ksvc").ShouldNot(ContainSubstring("example.test"))
 		Eventually(func() error { _, err := ask(fresh, external); return err }).Should(MatchError(ContainSubstring("404")))
-		Expect(ns.Status().Components[v1beta1.Predictor].URL).To(HaveSuffix(".svc.cluster.local"))
+		Expect(ns.Await(v1beta1.ReasonAvailable).Components[v1beta1.Predictor].URL).To(HaveSuffix(".svc.cluster.local"))
 		expectOnly(address(), modelA)
 	})
 

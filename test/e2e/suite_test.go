@@ -64,7 +64,8 @@ var _ = BeforeEach(func(ctx context.Context) {
 
 var _ = AfterEach(func() {
 	if CurrentSpecReport().Failed() {
-		GinkgoWriter.Println(kubectl("get", "isvc,ksvc,route,revision,deploy,hpa,pod,svc", "-o", "wide"), kubectl("get", "events", "--sort-by=.lastTimestamp"))
+		GinkgoWriter.Println(kubectl("get", "isvc,ksvc,route,revision,deploy,hpa,pod,svc", "-o", "wide"),
+			kubectl("get", "events", "--sort-by=.lastTimestamp", "--field-selector=involvedObject.kind=InferenceService"))
 	}
 	kubectl("delete", "isvc", "--all", "--wait=false")
 	kubectl("delete", "namespace", ns.Name, "--wait=false")

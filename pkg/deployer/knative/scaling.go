@@ -29,6 +29,12 @@ func checkScaling(w workload.Workload) error {
 			return fmt.Errorf("spec.%s.%s: the annotation %s sets the same thing: remove one", w.Component, setting.field, key)
 		}
 	}
+	// Knative checks the others. This one never reaches it as it was written.
+	if key, text, ok := autoscaling.MinScaleAnnotation.Get(s.Annotations); ok {
+		if _, err := strconv.ParseUint(text, 10, 31); err != nil {
+			return fmt.Errorf("the annotation %s is %q: give a number of pods", key, text)
+		}
+	}
 	return nil
 }
 

@@ -1,0 +1,151 @@
+package integration
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/test/harness"
+)
+
+const ownImage = "containers: [{image: dev.local/mine:1}]"
+
+// modeRules are the specs that the policy refuses, and the controller too. Each has the field's path.
+var modeRules = []struct {
+	mode, path string
+	fields     []string
+}{
+	{" Raw ", "spec.predictor.canaryTrafficPercent", []string{model("a"), "canaryTrafficPercent: 10"}},
+	{"raw", "spec.predictor.minReplicas", []string{model("a"), "minReplicas: 0"}},
+	{"raw", "spec.predictor.scaleMetric", []string{model("a"), "scaleMetric: rps"}},
+	{"knative", "spec.predictor.scaleMetric", []string{model("a"), "scaleMetric: cpu"}},
+	{"raw", "spec.predictor.containerConcurrency", []string{model("a"), "containerConcurrency: 1"}},
+	{"raw", "spec.predictor.timeout", []string{ownImage, "timeout: 5"}},
+	{"raw", "annotations", []string{model("a"), `annotations: {autoscaling.knative.dev/window: 10s}`}},
+	{"", "serving.mode", []string{model("a"), "annotations: {serving.mode: raw}"}},
+	{"", "spec.predictor.labels", []string{model("a"), "labels: {serving.salver.dev/inferenceservice: other}"}},
+}
+
+var _ = Describe("kubectl apply", func() {
+	DescribeTable("refuses", func(name, want string, fields ...string) {
+		Expect(ns.TryApply(harness.Manifest(name, "", fields...))).To(MatchError(MatchRegexp(want)))
+	},
+		Entry("no model", "m", "spec.predictor.*exactly one of", "minReplicas: 1"),
+		Entry("two shorthands", "m", "exactly one of", model("a"), "lightgbm: {storageUri: x}"),
+		Entry("a model and a container", "m", "exactly one of", model("a"), ownImage),
+		Entry("a second container", "m", "spec.predictor.containers.*workload of its own", "containers: [{image: a}, {image: b}]"),
+		Entry("a container with no image", "m", `containers\[0\].image`, "containers: [{name: a}]"),
+		Entry("a second port", "m", "xgboost.ports.*only one port", "xgboost: {storageUri: x, ports: [{containerPort: 1}, {containerPort: 2}]}"),
+		Entry("a reserved port", "m", "containerPort.*reserved.*8080", "containers: [{image: a, ports: [{containerPort: 9090}]}]"),
+		Entry("a percentage above 100", "m", "canaryTrafficPercent.*0 to 100", model("a"), "canaryTrafficPercent: 101"),
+		Entry("a negative percentage", "m", "canaryTrafficPercent.*0 to 100", model("a"), "canaryTrafficPercent: -1"),
+		Entry("min above max", "m", "spec.predictor.minReplicas.*raise maxReplicas", model("a"), "minReplicas: 3", "maxReplicas: 2"),
+		Entry("a count outside the bounds", "m", "spec.predictor.replicas.*widen", model("a"), "replicas: 3", "maxReplicas: 2"),
+		Entry("a misspelt field", "m", "storageURI", "xgboost: {storageUri: x, storageURI: x}"),
+		Entry("a long name", strings.Repeat("m", 47), "at most 46", model("a")),
+		Entry("a name with a dot", "m.v2", "DNS-1035", model("a")),
+		Entry("a name that starts with a digit", "2m", "DNS-1035", model("a")),
+	)
+
+	It("takes the longest name, and every sample", func() {
+		ns.ApplyYAML(harness.Manifest(strings.Repeat("m", 46), "", model("a")))
+		samples, _ := filepath.Glob(configPath("samples", "*.yaml"))
+		Expect(samples).NotTo(BeEmpty())
+		for _, sample := range samples {
+			full.kubectl("-n", ns.Name, "apply", "-f", sample)
+			full.kubectl("-n", ns.Name, "wait", "-f", sample, "--for=condition=Ready")
+		}
+	})
+
+	It("installs a small CRD that explains itself", func() {
+		text, err := os.ReadFile(configPath("crd", "serving.salver.dev_inferenceservices.yaml"))
+		Expect(err).NotTo(HaveOccurred())
+		text, err = yaml.YAMLToJSON(text)
+		Expect(len(text), err).To(BeNumerically("<", 100_000))
+		Expect(full.kubectl("explain", "isvc.spec.predictor.model.storageUri")).To(ContainSubstring("s3://"))
+	})
+
+	It("checks kubectl scale against the bounds", func() {
+		serveReady("", model("a"), "maxReplicas: 2")
+		out, err := full.tryKubectl("-n", ns.Name, "scale", "isvc/m", "--replicas=3")
+		Expect(err).To(HaveOccurred())
+		Expect(out).To(ContainSubstring("within minReplicas and maxReplicas"))
+	})
+})
+
+var _ = Describe("A cluster with no Knative and no policy", Ordered, func() {
+	var bare *cluster
+	BeforeAll(func() {
+		bare = startCluster("manager", "rbac", "runtimes")
+		bare.startManager()
+		DeferCleanup(bare.stopManager)
+	})
+
+	It("gives the policy's answers in a condition", func() {
+		guarded := ns
+		enter(bare)
+		serveReady("raw", model("a"))
+		for _, rule := range modeRules[:3] {
+			ns.Serve(rule.mode, rule.fields...)
+			Expect(ns.Await(v1beta1.ReasonInvalidSpec, rule.path).IsTrue(v1beta1.ConditionServing)).To(BeTrue())
+			Expect(guarded.TryApply(harness.Manifest("m", rule.mode, rule.fields...))).To(HaveOccurred())
+		}
+	})
+
+	It("serves raw mode as the default, if told to", func() {
+		bare.options.DefaultMode = "RAW"
+		bare.restartManager()
+		enter(bare)
+		Expect(serveReady("", model("a")).Mode).To(Equal("raw"))
+		bare.options.DefaultMode = ""
+		bare.restartManager()
+		Expect(ns.Await(v1beta1.ReasonModeUnavailable).IsTrue(v1beta1.ConditionServing)).To(BeTrue())
+	})
+
+	It("brings a waiting service up once Knative is installed, with no restart", func() {
+		enter(bare)
+		ns.Serve("", model("a"))
+		ns.Await(v1beta1.ReasonModeUnavailable, "Knative Serving is not installed", "serving.mode: raw")
+		bare.installKnative()
+		ns.AwaitMode("knative")
+	})
+
+	It("uses the policy's very words, for every rule", func() {
+		guarded := ns
+		enter(bare)
+		for _, rule := range modeRules {
+			ns.Serve(rule.mode, rule.fields...)
+			message := ns.Await(v1beta1.ReasonInvalidSpec, rule.path).Condition(v1beta1.ConditionReady).Message
+			Expect(guarded.TryApply(harness.Manifest("m", rule.mode, rule.fields...))).To(MatchError(HaveSuffix(message)))
+		}
+	})
+
+	It("lets a service that the policy would refuse be deleted", func() {
+		enter(bare)
+		ns.Serve("raw", model("a"), "minReplicas: 0")
+		ns.Merge("m", &v1beta1.InferenceService{}, "metadata: {finalizers: [example.test/hold]}")
+		bare.kubectl("apply", "-k", configPath("policy"))
+		Eventually(func() error {
+			_, err := bare.tryKubectl("-n", ns.Name, "patch", "isvc/m", "--dry-run=server", "--type=merge", "-p", `{"spec": {"predictor": {"timeout": 5}}}`)
+			return err
+		}).Should(HaveOccurred())
+		ns.Remove("m", &v1beta1.InferenceService{})
+		ns.Merge("m", &v1beta1.InferenceService{}, "metadata: {finalizers: null}")
+		Expect(ns.Read("m", &v1beta1.InferenceService{})).To(MatchError(ContainSubstring("not found")))
+	})
+
+	It("carries on in raw mode when Knative is removed again", func() {
+		enter(bare)
+		bare.kubectl("delete", "crd", "services.serving.knative.dev", "routes.serving.knative.dev", "revisions.serving.knative.dev")
+		ns.Serve("", model("a"))
+		ns.Await(v1beta1.ReasonModeUnavailable)
+		ns.Serve("raw", model("a"))
+		Eventually(ns.Read).WithArguments("m-predictor", &appsv1.Deployment{}).Should(Succeed())
+	})
+})

@@ -1,0 +1,159 @@
+package integration
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
+	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/salver-dev/salver/pkg/deployer"
+	"github.com/salver-dev/salver/test/harness"
+	"github.com/salver-dev/salver/test/standin"
+)
+
+// simulation runs the stand-in on one namespace.
+type simulation struct {
+	ns harness.Namespace
+
+	mu    sync.Mutex
+	fates map[string]standin.Fate
+	// splits are those that the routes were programmed with, since they were last taken.
+	splits []string
+}
+
+func simulate(ns harness.Namespace) *simulation {
+	s := &simulation{ns: ns, fates: map[string]standin.Fate{}}
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { wait.UntilWithContext(ctx, s.step, 15*time.Millisecond) })
+	DeferCleanup(running.Wait)
+	DeferCleanup(cancel)
+	return s
+}
+
+func (s *simulation) set(name string, fate standin.Fate) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.fates[uri(name)] = fate
+}
+
+func (s *simulation) fate(uri string) standin.Fate {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch fate, ok := s.fates[uri]; {
+	case ok:
+		return fate
+	case strings.Contains(uri, "broken"):
+		return standin.Failed
+	case strings.Contains(uri, "slow"):
+		return standin.Loading
+	}
+	return standin.Ready
+}
+
+// list reads the routes before the revisions that they name.
+func (s *simulation) list(ctx context.Context) (objects []client.Object, err error) {
+	for _, list := range []client.ObjectList{&appsv1.DeploymentList{}, &servingv1.RouteList{}, &servingv1.ServiceList{}, &servingv1.RevisionList{}} {
+		if err := s.ns.List(ctx, list); err != nil && !meta.IsNoMatchError(err) {
+			return nil, err
+		}
+		_ = meta.EachListItem(list, func(item runtime.Object) error {
+			objects = append(objects, item.(client.Object))
+			return nil
+		})
+	}
+	return objects, nil
+}
+
+// step gives up at the first failed write, as a controller would, and starts over the next time.
+func (s *simulation) step(ctx context.Context) {
+	before, err := s.list(ctx)
+	if err != nil {
+		return
+	}
+	was := map[client.Object]runtime.Object{}
+	for _, object := range before {
+		was[object] = object.DeepCopyObject()
+	}
+	after := standin.Step(before, s.fate)
+	for _, object := range before {
+		if !slices.Contains(after, object) && s.ns.Delete(ctx, object) != nil {
+			return
+		}
+	}
+	// Revisions come last in the list, and are written first.
+	for _, object := range slices.Backward(after) {
+		if was[object] == nil {
+			created := object.DeepCopyObject().(client.Object)
+			if s.ns.Create(ctx, created) != nil {
+				return
+			}
+			object.SetResourceVersion(created.GetResourceVersion())
+			object.(*servingv1.Revision).Status.ObservedGeneration = created.GetGeneration()
+		}
+		if equality.Semantic.DeepEqual(was[object], object) {
+			continue
+		}
+		if s.ns.Client.Status().Update(ctx, object) != nil {
+			return
+		}
+		if split, current := splitOf(object, after); current {
+			s.mu.Lock()
+			s.splits = append(s.splits, split)
+			s.mu.Unlock()
+		}
+	}
+}
+
+// splitOf describes a route's traffic as "a=90 b=10", and says whether it is what the route asks for.
+func splitOf(object client.Object, all []client.Object) (split string, current bool) {
+	var traffic []servingv1.TrafficTarget
+	switch object := object.(type) {
+	case *servingv1.Route:
+		traffic, current = object.Status.Traffic, object.IsReady() && object.Name == harness.Service
+	case *servingv1.Service:
+		// Until there is a baseline to name, the component's own route follows its only template.
+		traffic = object.Status.Traffic
+		current = object.Status.GetCondition(servingv1.ServiceConditionRoutesReady).IsTrue() && object.Spec.Traffic[0].RevisionName != ""
+	}
+	var shares []string
+	for _, target := range traffic {
+		name := "gone"
+		if r := deployer.Find[*servingv1.Revision](deployer.Observed{Objects: all}, target.RevisionName); r != nil {
+			name = strings.TrimPrefix(standin.URI(r.Spec.PodSpec), uri(""))
+		}
+		if *target.Percent > 0 {
+			shares = append(shares, fmt.Sprintf("%s=%d", name, *target.Percent))
+		}
+	}
+	return strings.Join(shares, " "), current
+}
+
+// split returns where requests to the service's address go now.
+func (s *simulation) split() string {
+	all, _ := s.list(context.Background())
+	if route := deployer.Find[*servingv1.Route](deployer.Observed{Objects: all}, harness.Service); route != nil {
+		split, _ := splitOf(route, all)
+		return split
+	}
+	return ""
+}
+
+func (s *simulation) takeSplits() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	splits := s.splits
+	s.splits = nil
+	return splits
+}
