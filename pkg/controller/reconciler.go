@@ -3,6 +3,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -57,6 +58,8 @@ type pass struct {
 	applyErr error
 	// externalScaler says whose autoscaler drives a workload, if anyone's does.
 	externalScaler string
+	// recheckAfter is the plan's.
+	recheckAfter time.Duration
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
@@ -81,13 +84,18 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err := p.writeStatus(ctx, status); client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
 		return ctrl.Result{}, err
 	}
+	return ctrl.Result{RequeueAfter: p.nextPass(status)}, nil
+}
+
+// nextPass returns 0 for a service at rest.
+func (p *pass) nextPass(status *v1beta1.InferenceServiceStatus) time.Duration {
 	switch {
 	case status.IsTrue(v1beta1.ConditionStalled):
-		return ctrl.Result{RequeueAfter: pollStalled}, nil
+		return min(pollStalled, cmp.Or(p.recheckAfter, pollStalled))
 	case status.IsTrue(v1beta1.ConditionReconciling) || p.applyErr != nil:
-		return ctrl.Result{RequeueAfter: pollReconciling}, nil
+		return min(pollReconciling, cmp.Or(p.recheckAfter, pollReconciling))
 	}
-	return ctrl.Result{}, nil
+	return p.recheckAfter
 }
 
 // service returns the service as a mode's deployer is to see it.

@@ -80,6 +80,7 @@ func (p *pass) applyPlan(ctx context.Context) error {
 		p.refuse(v1beta1.ReasonInvalidSpec, err)
 		return nil
 	}
+	p.recheckAfter = plan.RecheckAfter
 	applier := p.applier(p.target)
 	for _, object := range plan.Objects {
 		scaler, err := p.scalerOf(ctx, object, plan)

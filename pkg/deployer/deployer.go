@@ -6,6 +6,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -92,6 +93,8 @@ type Plan struct {
 	Objects []client.Object
 	// Edits change objects of the kinds that the deployer only observes.
 	Edits []Edit
+	// RecheckAfter, unless it is 0, asks for another pass by then even if nothing changes.
+	RecheckAfter time.Duration
 }
 
 // Edit changes an observed object.

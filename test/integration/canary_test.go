@@ -66,7 +66,6 @@ var _ = Describe("A canary", func() {
 	})
 
 	It("makes an old model prove itself again before it takes traffic", func() {
-		world.set("b", standin.Ready)
 		serveReady("", model("b"))
 		world.set("a", standin.Loading)
 		ns.Serve("", model("a"))

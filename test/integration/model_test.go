@@ -60,6 +60,7 @@ func (o *oracle) settle() {
 	Eventually(func(g Gomega) {
 		isvc, history := ns.Current(), ns.History()
 		g.Expect(isvc.Status.ObservedGeneration).To(Equal(isvc.Generation))
+		g.Expect(history).NotTo(BeEmpty())
 		baseline = strings.TrimPrefix(history[len(history)-1], uri(""))
 		g.Expect(o.baselines).To(HaveKey(baseline))
 		want := baseline + "=100"

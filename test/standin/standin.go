@@ -111,7 +111,14 @@ func nextRevision(ksvc *servingv1.Service, all deployer.Observed) *servingv1.Rev
 	template := ksvc.Spec.Template.DeepCopy()
 	identity := fmt.Sprint(template.Labels, template.Annotations)
 	number, _ := strconv.Atoi(ksvc.Status.Annotations["generation"])
-	if ksvc.Status.Annotations[madeFrom] != identity {
+	last := ksvc.Status.Annotations[madeFrom]
+	// The status lags if its write failed after the revision was made.
+	for _, r := range deployer.All[*servingv1.Revision](all) {
+		if n, _ := strconv.Atoi(r.Labels[serving.ConfigurationGenerationLabelKey]); n > number && r.Labels[serving.ServiceUIDLabelKey] == string(ksvc.UID) {
+			number, last = n, r.Annotations[madeFrom]
+		}
+	}
+	if last != identity {
 		number++
 	}
 	ksvc.Status.Annotations = map[string]string{madeFrom: identity, "generation": strconv.Itoa(number)}
@@ -121,6 +128,7 @@ func nextRevision(ksvc *servingv1.Service, all deployer.Observed) *servingv1.Rev
 	}
 	r := &servingv1.Revision{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	r.Namespace, r.Name = ksvc.Namespace, ksvc.Status.LatestCreatedRevisionName
+	r.Annotations[madeFrom] = identity
 	maps.Copy(r.Labels, map[string]string{
 		serving.ServiceUIDLabelKey:              string(ksvc.UID),
 		serving.ConfigurationGenerationLabelKey: strconv.Itoa(number),

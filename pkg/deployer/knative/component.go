@@ -41,6 +41,8 @@ type revision struct {
 	routed bool
 	// crashed: its pods all fail, or did when it last had any.
 	crashed bool
+	// retired: it has stopped standing for its template.
+	retired bool
 }
 
 func observe(service deployer.Service, w workload.Workload, observed deployer.Observed) *component {
@@ -73,6 +75,7 @@ func (c *component) examine(r *servingv1.Revision, pods []deployer.Pod) *revisio
 		attempt:  number(r.Annotations[attemptAnnotation]),
 		routed:   names(c.ksvc.Spec.Traffic, r.Name),
 		crashed:  slices.Contains(strings.Split(c.ksvc.Annotations[failedAnnotation], ","), r.Name),
+		retired:  slices.Contains(strings.Split(c.ksvc.Annotations[retiredAnnotation], ","), r.Name),
 	}
 	anyReady := false
 	for _, pod := range pods {
@@ -86,13 +89,17 @@ func (c *component) examine(r *servingv1.Revision, pods []deployer.Pod) *revisio
 	return rev
 }
 
-// tries returns the revisions that may stand for a template, newest first. One that was let go does
-// not count: it was ready once, but its model may have gone from the store since.
+// tries returns the revisions that may stand for a template, newest first. A retired one does not
+// count: it was ready once, but its model may have gone from the store since.
 func (c *component) tries(template string) (tries []*revision) {
 	for _, r := range c.revisions {
-		if r.template == template && (r.routed || r.held()) {
+		if r.template == template && (r.routed || (r.held() && !r.retired)) {
 			tries = append(tries, r)
 		}
+	}
+	// Knative would make no other for the template that is in the slot already.
+	if current, _ := c.slot(); len(tries) == 0 && current == template && c.slotHasRevision() {
+		return c.revisions[:1]
 	}
 	return tries
 }
@@ -118,6 +125,8 @@ func (c *component) named(name string) *revision {
 	}
 	return nil
 }
+
+func (c *component) needs(r *revision) bool { return r == c.baseline || r == c.candidate }
 
 // candidateReady also waits for the minimum of pods, which Knative does only for a routed revision.
 func (c *component) candidateReady() bool {

@@ -28,6 +28,8 @@ const (
 	// failedAnnotation on a Knative Service lists the revisions whose pods all failed. Knative may not
 	// notice, and once the pods are gone such a revision looks like one that is asleep.
 	failedAnnotation = "serving.salver.dev/failed-revisions"
+	// retiredAnnotation on a Knative Service lists the revisions that are kept only while they linger.
+	retiredAnnotation = "serving.salver.dev/retired-revisions"
 	// nudgeAnnotation changes when Knative should look at a Route again, without its long back-off.
 	nudgeAnnotation = "serving.salver.dev/nudge"
 	// sourceAnnotation on the front Route is the UID of the Knative Service whose revisions it names.
@@ -75,7 +77,7 @@ func (Deployer) Plan(service deployer.Service, observed deployer.Observed) (depl
 		if c.wantsWarmRoute() {
 			plan.Objects = append(plan.Objects, c.makeWarmRoute())
 		}
-		plan.Edits = append(plan.Edits, c.revisionEdits()...)
+		c.editRevisions(&plan)
 	}
 	return plan, nil
 }

@@ -19,16 +19,22 @@ func (c *component) makeService() *servingv1.Service {
 	ksvc.Spec.Template = c.makeTemplate(c.nextTemplate())
 	ksvc.Spec.Traffic = c.traffic()
 
-	var crashed []string
+	c.list(ksvc, failedAnnotation, func(r *revision) bool { return r.crashed && (r.routed || r.held()) })
+	c.list(ksvc, retiredAnnotation, func(r *revision) bool { return r.held() && !c.needs(r) })
+	return ksvc
+}
+
+// list remembers some revisions in an annotation. One on the revision itself would restart its pods.
+func (c *component) list(ksvc *servingv1.Service, annotation string, belongs func(*revision) bool) {
+	var names []string
 	for _, r := range c.revisions {
-		if r.crashed && (r.routed || r.held()) {
-			crashed = append(crashed, r.Name)
+		if belongs(r) {
+			names = append(names, r.Name)
 		}
 	}
-	if len(crashed) > 0 {
-		ksvc.Annotations[failedAnnotation] = strings.Join(crashed, ",")
+	if len(names) > 0 {
+		ksvc.Annotations[annotation] = strings.Join(names, ",")
 	}
-	return ksvc
 }
 
 // nextTemplate picks what the Knative Service's one template slot holds. Every change of it makes a
