@@ -88,12 +88,13 @@ func kubectl(args ...string) string {
 	return run(append([]string{"kubectl", "-n", ns.Name}, args...)...)
 }
 
-func rollout(verb string, args ...string) string {
+func rollout(verb string) string {
 	GinkgoHelper()
+	args := []string{"salver", "rollout", verb, harness.Service, "-n", ns.Name}
 	if verb != "history" {
 		args = append(args, "--timeout=2m")
 	}
-	return run(append([]string{"salver", "rollout", verb, harness.Service, "-n", ns.Name}, args...)...)
+	return run(args...)
 }
 
 // configureKnative sets keys in one of Knative's ConfigMaps, until the spec or the suite ends.

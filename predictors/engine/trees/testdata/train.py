@@ -73,9 +73,7 @@ def hard_rows(splits, layout, infinite=True):
             near = [threshold, single, *np.nextafter(threshold, [-np.inf, np.inf])]
             near += list(np.nextafter(single, np.float32([-np.inf, np.inf])))
             changes += [(column, float(value)) for value in near]
-    strangers = (
-        [-1, -0.5, 0.5, 1.9, 299, 5000, 2**24, 3e9, np.inf] if layout == "codes" else []
-    )
+    strangers = [-1, -0.5, 0.5, 1.9, 299, 5000, 2**24, 3e9, np.inf] if layout == "codes" else []
     changes += [(column, value) for column in CODED for value in [np.nan, *strangers]]
     rows = X[RNG.integers(ROWS, size=3 * len(changes))]
     for row, (column, value) in zip(rows, changes * 3, strict=True):
@@ -110,15 +108,11 @@ def xgboost_case(name, objective, label, layout="numbers", rewrite=None, **param
         "verbosity": 0,
     } | params
     booster = xgb.train(params, train, ROUNDS)
-    files = {
-        encoding: bytes(booster.save_raw(encoding)) for encoding in ("json", "ubj")
-    }
+    files = {encoding: bytes(booster.save_raw(encoding)) for encoding in ("json", "ubj")}
     document = json.loads(files["json"])
     splits = [
         (column, float(np.float32(threshold)))
-        for tree in document["learner"]["gradient_booster"]["model"].get("trees", [])[
-            :4
-        ]
+        for tree in document["learner"]["gradient_booster"]["model"].get("trees", [])[:4]
         for column, threshold, left in zip(
             tree["split_indices"],
             tree["split_conditions"],
@@ -135,11 +129,7 @@ def xgboost_case(name, objective, label, layout="numbers", rewrite=None, **param
     data = convert(hard_rows(splits, layout, infinite=not linear))
     for encoding, model in files.items():
         loaded = xgb.Booster({"nthread": 1}, model_file=bytearray(model))
-        want = (
-            loaded.predict(xgb.DMatrix(data))
-            if linear
-            else loaded.inplace_predict(data)
-        )
+        want = loaded.predict(xgb.DMatrix(data)) if linear else loaded.inplace_predict(data)
         write(f"xgboost-{name}-{encoding}", model, data, want)
 
 
@@ -156,15 +146,11 @@ def older_spelling(learner):
 
 
 def lightgbm_case(name, objective, label, layout="numbers", **params):
-    convert = {"frame": as_frame, "ordered": lambda x: as_frame(x, ordered=True)}.get(
-        layout, np.asarray
-    )
+    convert = {"frame": as_frame, "ordered": lambda x: as_frame(x, ordered=True)}.get(layout, np.asarray)
     train = lgb.Dataset(
         convert(X),
         label,
-        group=[20] * (ROWS // 20)
-        if objective in ("lambdarank", "rank_xendcg")
-        else None,
+        group=[20] * (ROWS // 20) if objective in ("lambdarank", "rank_xendcg") else None,
         categorical_feature=CODED if layout == "codes" else "auto",
     )
     defaults = {
@@ -190,11 +176,7 @@ def lightgbm_case(name, objective, label, layout="numbers", **params):
         for side in {"left_child", "right_child"} & node.keys():
             yield from splits(node[side])
 
-    found = sorted(
-        s
-        for tree in booster.dump_model()["tree_info"][:4]
-        for s in splits(tree["tree_structure"])
-    )
+    found = sorted(s for tree in booster.dump_model()["tree_info"][:4] for s in splits(tree["tree_structure"]))
     data = convert(hard_rows(found, layout))
     if layout == "frame":
         data["plan"] = data["plan"].cat.rename_categories({"trial": "never seen"})
@@ -223,9 +205,7 @@ def xgboost_cases():
     )
     case("softprob", softprob, CLASSES, num_class=3)
     case("softmax", "multi:softmax", CLASSES, num_class=3)
-    case(
-        "quantiles", "reg:quantileerror", REAL, quantile_alpha=[0.45, 0.5, 0.55], eta=1
-    )
+    case("quantiles", "reg:quantileerror", REAL, quantile_alpha=[0.45, 0.5, 0.55], eta=1)
     case("expectiles", "reg:expectileerror", REAL, expectile_alpha=[0.1, 0.5, 0.9])
     case("multi-output", squares, SEVERAL)
     case("multi-label", "binary:logistic", (SEVERAL > 0.5).astype(int))
