@@ -11,11 +11,13 @@ OUTOFTREE = test/outoftree
 
 .PHONY: help
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 .PHONY: build
 build: ## Build bin/salver, bin/manager and bin/predictor
-	go build -ldflags='-s -w' -o bin/ ./cmd/...
+	go build -ldflags='-s -w' -o bin/ ./cmd/manager ./cmd/predictor
+	hack/cgo go build -ldflags='-s -w' -o bin/ ./cmd/salver
+	ln -sf "$$(hack/env onnx)"/lib/libonnxruntime.$(if $(filter Darwin,$(shell uname)),dylib,so) bin/
 
 .PHONY: demo
 demo: ## Start a cluster, train two models and serve them
@@ -23,9 +25,15 @@ demo: ## Start a cluster, train two models and serve them
 
 .PHONY: test
 test: ## Run the unit tests, and the envtest suite against a real API server (no root)
-	@for env in kube python s3; do hack/env $$env >/dev/null; done
-	go test -timeout 20m $$(go list ./... | grep -v /test/e2e)
+	@for env in kube python legacy onnx s3; do hack/env $$env >/dev/null; done
+	go test -timeout 20m $$(go list ./... | grep -v -e /test/e2e -e /test/models)
+	hack/cgo go test -timeout 20m ./test/models
 	go -C $(OUTOFTREE) test ./...
+
+.PHONY: test-frameworks
+test-frameworks: ## Test PyTorch, TensorFlow and Hugging Face models (1 GB of downloads)
+	@for env in torch tensorflow; do hack/env $$env >/dev/null; done
+	hack/cgo go test -timeout 30m -tags frameworks -run Frameworks ./test/models
 
 .PHONY: e2e
 e2e: ## Run the end-to-end suite on the real cluster (root); FOCUS=text picks specs

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Shared by the scripts in hack/.
 set -euo pipefail
+shopt -s inherit_errexit 2>/dev/null || true # macOS has a bash from before it
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Downloads and builds stay outside the checkout, so that every clone shares them.
@@ -22,3 +23,6 @@ retry() {
     sleep 0.5
   done
 }
+
+# image DIR NAME [FLAG...] PROGRAM [FILE...]: writes DIR/NAME.tar. Knative asks no registry about dev.local.
+image() { CGO_ENABLED=0 go -C "$ROOT" run ./hack/image -tag "dev.local/$2:local" -out "$1/$2.tar" "${@:3}"; }

@@ -2,29 +2,22 @@ package predictors
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
-	"slices"
+	"path/filepath"
 
 	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/predictors/engine"
-	"github.com/salver-dev/salver/predictors/engine/trees"
+	"github.com/salver-dev/salver/predictors/engine/onnx"
+	"github.com/salver-dev/salver/predictors/engine/python"
 	"github.com/salver-dev/salver/predictors/internal/modelfile"
 	"github.com/salver-dev/salver/predictors/storage"
 )
 
-// loaders has the engine for each format.
-var loaders = map[string]func(data []byte) (engine.Engine, error){
-	modelfile.XGBoost:  trees.LoadXGBoost,
-	modelfile.LightGBM: trees.LoadLightGBM,
-}
-
-// Formats lists the model formats that can be served.
-func Formats() []string { return slices.Sorted(maps.Keys(loaders)) }
+// errFlag is wrapped by the errors of a flag that does not suit the model.
+var errFlag = errors.New("correct or remove the flag")
 
 type model struct {
 	engine.Engine
@@ -37,7 +30,7 @@ func load(ctx context.Context, config Config) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := open(path, config.Format)
+	m, err := open(ctx, config, path)
 	if err == nil {
 		return m, nil
 	}
@@ -45,24 +38,59 @@ func load(ctx context.Context, config Config) (*model, error) {
 	switch {
 	case errors.Is(err, modelfile.ErrEmpty):
 		reason = contract.ModelNotFound
+	case errors.Is(err, python.ErrInstall):
+		reason = contract.InstallFailed
+	case errors.Is(err, python.ErrInterpreter), errors.Is(err, onnx.ErrLibrary), errors.Is(err, errFlag):
+		reason = contract.InvalidConfiguration
 	case errors.Is(err, fs.ErrPermission):
 		reason = contract.AccessDenied
 	}
 	return nil, &contract.Failure{Reason: reason, Message: fmt.Sprintf("%s: %v", contract.RedactURI(config.URI), err)}
 }
 
-func open(path, format string) (*model, error) {
-	file, err := modelfile.Find(path, format)
+func open(ctx context.Context, config Config, path string) (*model, error) {
+	file, err := modelfile.Find(path, acceptedFor(config.Format)...)
 	if err != nil {
 		return nil, err
 	}
-	data, err := os.ReadFile(file.Path)
-	if err != nil {
+	l := loading{Config: config, path: file.Path}
+	// The files around one that the user named may belong to something else.
+	if isDir(file.Path) {
+		l.folder = file.Path
+	} else if isDir(path) {
+		l.folder = filepath.Dir(file.Path)
+	}
+
+	m, content := &model{file: file}, file.Path
+	if l.folder != "" && (file.Format == modelfile.Python || file.Format == modelfile.ONNX) {
+		content = l.folder // their weights may be other files
+	}
+	if m.digest, err = modelfile.Digest(content); err != nil {
 		return nil, err
 	}
-	loaded, err := loaders[file.Format](data)
-	if err != nil {
+	if m.Engine, err = l.load(ctx, file.Format); err != nil {
 		return nil, fmt.Errorf("loading %s as %s: %w", file.Name, file.Format, err)
 	}
-	return &model{loaded, file, fmt.Sprintf("sha256:%x", sha256.Sum256(data))}, nil
+	if err := checkFlags(config, m.Metadata()); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	return m, nil
+}
+
+func checkFlags(config Config, metadata engine.Metadata) error {
+	if config.BestIteration && metadata.Platform != modelfile.XGBoost {
+		return fmt.Errorf("--best-iteration is for XGBoost's own formats: %w", errFlag)
+	}
+	// A model that does not list its outputs is asked for it with each request.
+	if config.Output != "" && len(metadata.Outputs) > 0 {
+		if _, err := metadata.Output(config.Output); err != nil {
+			return fmt.Errorf("--output: %w: %w", err, errFlag)
+		}
+	}
+	return nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/server"
 )
 
@@ -30,7 +31,7 @@ func Run(ctx context.Context, config Config) error {
 	}
 	config.Log.Info("listening", "address", listener.Addr().String())
 
-	s := server.New(server.Options{Name: config.Name, Timeout: config.Timeout, DrainDelay: config.DrainDelay, Log: config.Log})
+	s := server.New(server.Options{Name: config.Name, Output: config.Output, Timeout: config.Timeout, DrainDelay: config.DrainDelay, Log: config.Log})
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	served := make(chan error, 1)
@@ -60,6 +61,10 @@ func logLoaded(config Config, m *model, took time.Duration) {
 	for _, note := range metadata.Notes {
 		config.Log.Warn(note)
 	}
+	takes := slog.String("columns", metadata.Columns.String())
+	if metadata.Columns.Count == 0 {
+		takes = slog.String("inputs", engine.Names(metadata.Inputs))
+	}
 	config.Log.Info("ready", "uri", contract.RedactURI(config.URI), "file", m.file.Name, "format", m.file.Format,
-		"columns", metadata.Columns.String(), "digest", m.digest, "took", took.Round(time.Millisecond).String())
+		takes, "outputs", engine.Names(metadata.Outputs), "digest", m.digest, "took", took.Round(time.Millisecond).String())
 }

@@ -22,12 +22,10 @@ type settings struct {
 func parseSettings(args []string) (settings, error) {
 	var s settings
 	flags := pflag.NewFlagSet("predictor", pflag.ContinueOnError)
-	flags.StringVar(&s.Name, "name", "", "the NAME in /v1/models/NAME")
-	flags.StringVar(&s.Format, "format", "", "the model's format; by default its content decides")
+	s.BindFlags(flags)
 	flags.StringVar(&s.URI, "storage-uri", "", "where the model is")
 	port := flags.Uint16("port", contract.Port, "the port to listen on")
 	host := flags.String("host", "", "the address to listen on; by default all")
-	flags.DurationVar(&s.Timeout, "timeout", predictors.DefaultTimeout, "the longest that a request may take")
 	flags.DurationVar(&s.DrainDelay, "drain-delay", 0, "how long to keep answering after SIGTERM")
 	flags.StringVar(&s.Dir, "model-dir", contract.ModelDir, "the folder that receives the download")
 	flags.StringVar(&s.terminationLog, "termination-log", contract.TerminationLog, "the file that receives a fatal error")

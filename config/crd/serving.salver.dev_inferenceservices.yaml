@@ -624,6 +624,9 @@ spec:
                       runtime:
                         maxLength: 253
                         type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
                       securityContext:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -659,6 +662,10 @@ spec:
                     required:
                     - storageUri
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
                   imagePullSecrets:
                     description: Secrets with the credentials for pulling the image.
                     items:
@@ -862,6 +869,9 @@ spec:
                       runtime:
                         maxLength: 253
                         type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
                       securityContext:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -897,6 +907,10 @@ spec:
                     required:
                     - storageUri
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
                   maxReplicas:
                     description: The most pods. If unset, Knative mode has no limit
                       and raw mode stays at minReplicas.
@@ -1195,6 +1209,11 @@ spec:
                           use. By default it is selected by format.
                         maxLength: 253
                         type: string
+                      runtimeVersion:
+                        description: The tag of the runtime's image, in place of the
+                          runtime's own.
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
                       securityContext:
                         description: Security settings, as in "kubectl explain pod.spec.containers.securityContext".
                           On a model they replace the runtime's, field by field.
@@ -1255,6 +1274,10 @@ spec:
                     - modelFormat
                     - storageUri
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -1444,6 +1467,9 @@ spec:
                       runtime:
                         maxLength: 253
                         type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
                       securityContext:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -1479,6 +1505,10 @@ spec:
                     required:
                     - storageUri
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
                   paddle:
                     description: Short for model with the format paddle. It takes
                       model's other fields.
@@ -1663,6 +1693,9 @@ spec:
                       runtime:
                         maxLength: 253
                         type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
                       securityContext:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -1698,6 +1731,10 @@ spec:
                     required:
                     - storageUri
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
                   pmml:
                     description: Short for model with the format pmml. It takes model's
                       other fields.
@@ -1882,6 +1919,9 @@ spec:
                       runtime:
                         maxLength: 253
                         type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
                       securityContext:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -1917,6 +1957,10 @@ spec:
                     required:
                     - storageUri
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
                   priorityClassName:
                     description: The PriorityClass of the pods.
                     type: string
@@ -2111,6 +2155,9 @@ spec:
                       runtime:
                         maxLength: 253
                         type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
                       securityContext:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -2146,6 +2193,10 @@ spec:
                     required:
                     - storageUri
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
                   replicas:
                     description: Pins the number of pods and turns autoscaling off;
                       "kubectl scale" sets it. Remove it to unpin. In raw mode 0 stops
@@ -2365,6 +2416,9 @@ spec:
                       runtime:
                         maxLength: 253
                         type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
                       securityContext:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -2400,6 +2454,10 @@ spec:
                     required:
                     - storageUri
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
                   tensorflow:
                     description: Short for model with the format tensorflow. It takes
                       model's other fields.
@@ -2584,6 +2642,9 @@ spec:
                       runtime:
                         maxLength: 253
                         type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
                       securityContext:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -2619,6 +2680,10 @@ spec:
                     required:
                     - storageUri
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
                   timeout:
                     description: The longest that a request may take, in seconds.
                       The default is 300.
@@ -2840,6 +2905,9 @@ spec:
                       runtime:
                         maxLength: 253
                         type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
                       securityContext:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -2875,6 +2943,10 @@ spec:
                     required:
                     - storageUri
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
                   volumes:
                     description: Volumes for the container to mount, as in "kubectl
                       explain pod.spec.volumes".
@@ -3066,6 +3138,9 @@ spec:
                       runtime:
                         maxLength: 253
                         type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
                       securityContext:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -3101,6 +3176,10 @@ spec:
                     required:
                     - storageUri
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
                 type: object
                 x-kubernetes-validations:
                 - message: set exactly one of model, a shorthand key (such as xgboost)

@@ -1,1 +1,1 @@
-resources: [trees.yaml]
+resources: [trees.yaml, onnx.yaml, python.yaml]

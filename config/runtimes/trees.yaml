@@ -2,6 +2,9 @@ apiVersion: serving.salver.dev/v1beta1
 kind: ClusterServingRuntime
 metadata:
   name: salver-trees
+  annotations:
+    # It has no library. These are the releases whose answers it is tested against.
+    serving.salver.dev/libraries: xgboost=3.4.2 lightgbm=4.7.0
 spec:
   supportedModelFormats:
     - {name: xgboost, autoSelect: true, priority: 1}

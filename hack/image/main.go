@@ -16,14 +16,20 @@ import (
 func main() {
 	tag := flag.String("tag", "", "the image's name and tag")
 	out := flag.String("out", "", "the archive to write")
+	var contents image.Contents
+	flag.StringVar(&contents.Base, "base", "", "a tar archive to put beneath the program")
+	flag.Func("env", "a variable, as NAME=VALUE; may be repeated", func(variable string) error {
+		contents.Env = append(contents.Env, variable)
+		return nil
+	})
 	flag.Parse()
-	if err := run(*tag, *out, flag.Args()); err != nil {
+	if err := run(*tag, *out, contents, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "image:", err)
 		os.Exit(1)
 	}
 }
 
-func run(tag, out string, files []string) error {
+func run(tag, out string, contents image.Contents, files []string) error {
 	if out == "" || len(files) == 0 {
 		return errors.New("usage: image -tag NAME:TAG -out FILE.tar PROGRAM [FILE]")
 	}
@@ -31,7 +37,8 @@ func run(tag, out string, files []string) error {
 	if err != nil {
 		return err
 	}
-	img, err := image.FromProgram(files[0], files[1:]...)
+	contents.Program, contents.Files = files[0], files[1:]
+	img, err := image.New(contents)
 	if err != nil {
 		return err
 	}

@@ -22,12 +22,8 @@ prepare_programs() {
   s3=$("$ROOT/hack/env" s3)
   NODE_ENV=$("$ROOT/hack/env" node)
   PATH=$kube/bin:$NODE_ENV/bin:$s3/bin:$PATH
-  say "Building the image tool"
-  go -C "$ROOT" build -o "$SALVER_CACHE/build/image" ./hack/image
 }
 
-# image DIR NAME PROGRAM [FILE...]: writes DIR/NAME.tar. Knative asks no registry about dev.local.
-image() { "$SALVER_CACHE/build/image" -tag "dev.local/$2:local" -out "$1/$2.tar" "${@:3}"; }
 module_dir() { go -C "$ROOT/hack/modules/$1" list -m -f '{{.Dir}}' "$2"; }
 build_tools() { go -C "$ROOT/hack/modules/$1" build -ldflags='-s -w' -o "$2/" tool; }
 documents() { awk 'FNR == 1 { print "---" } 1' "$@"; }
@@ -71,9 +67,5 @@ prepare_metrics() {
 
 prepare_salver() {
   SALVER=$SALVER_CACHE/build/salver
-  mkdir -p "$SALVER"
-  say "Building Salver"
-  make -C "$ROOT" --no-print-directory --silent build
-  image "$SALVER" salver-manager "$ROOT/bin/manager"
-  image "$SALVER" salver-trees "$ROOT/bin/predictor"
+  "$ROOT/hack/images" "$SALVER"
 }

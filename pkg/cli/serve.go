@@ -7,7 +7,6 @@ import (
 	"net"
 	"os"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,6 @@ func newServeCommand() *cobra.Command {
 		Args:                  cobra.ExactArgs(1),
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			cmd.SilenceUsage = true
 			config.URI = args[0]
 			config.Address = net.JoinHostPort(host, strconv.Itoa(int(port)))
 			config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
@@ -43,11 +41,9 @@ func newServeCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&config.Name, "name", "", "the NAME in /v1/models/NAME (required)")
-	flags.StringVar(&config.Format, "format", "", strings.Join(predictors.Formats(), " or ")+"; by default the content decides")
+	config.BindFlags(flags)
 	flags.StringVar(&host, "host", "127.0.0.1", "the address to listen on")
 	flags.Uint16Var(&port, "port", contract.Port, "the port to listen on; 0 picks a free one")
-	flags.DurationVar(&config.Timeout, "timeout", predictors.DefaultTimeout, "the longest that a request may take")
 	cobra.CheckErr(cmd.MarkFlagRequired("name"))
 	return cmd
 }

@@ -21,11 +21,13 @@ const (
 	DownloadFailed Reason = "DownloadFailed"
 	// InvalidModel means that the file is corrupt, of another format, or uses something unsupported.
 	InvalidModel Reason = "InvalidModel"
+	// InstallFailed means that the model's requirements.txt could not be installed.
+	InstallFailed Reason = "InstallFailed"
 	// InvalidConfiguration means that a variable or flag of the container is wrong.
 	InvalidConfiguration Reason = "InvalidConfiguration"
 )
 
-var reasons = []Reason{ModelNotFound, AccessDenied, DownloadFailed, InvalidModel, InvalidConfiguration}
+var reasons = []Reason{ModelNotFound, AccessDenied, DownloadFailed, InvalidModel, InstallFailed, InvalidConfiguration}
 
 // Failure is why the container could not serve. Its Error text is the termination message.
 type Failure struct {

@@ -21,10 +21,22 @@ import (
 // user is numeric so that the kubelet can check runAsNonRoot.
 const user = "65532:65532"
 
-// FromProgram returns an image for this machine's architecture that runs program as an unprivileged
-// user. Each of files, such as a shared library, keeps its absolute path. The same content always
-// gives the same digest.
-func FromProgram(program string, files ...string) (v1.Image, error) {
+// Contents is what goes into an image.
+type Contents struct {
+	// Program is the entry point.
+	Program string
+	// Files, such as shared libraries, keep their absolute paths.
+	Files []string
+	// Base, if any, is a tar archive that lies beneath them.
+	Base string
+	// Env has variables as NAME=VALUE.
+	Env []string
+}
+
+// New returns an image for this machine's architecture that runs as an unprivileged user. The same
+// contents always give the same digest.
+func New(contents Contents) (v1.Image, error) {
+	program, files := contents.Program, contents.Files
 	entrypoint := path.Join("/bin", filepath.Base(program))
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
@@ -53,12 +65,19 @@ func FromProgram(program string, files ...string) (v1.Image, error) {
 		OS:           "linux",
 		Architecture: runtime.GOARCH,
 		RootFS:       v1.RootFS{Type: "layers"},
-		Config:       v1.Config{User: user, Entrypoint: []string{entrypoint}},
+		Config:       v1.Config{User: user, Entrypoint: []string{entrypoint}, Env: contents.Env},
 	})
 	if err != nil {
 		return nil, err
 	}
-	return mutate.AppendLayers(base, layer)
+	if contents.Base == "" {
+		return mutate.AppendLayers(base, layer)
+	}
+	beneath, err := tarball.LayerFromFile(contents.Base)
+	if err != nil {
+		return nil, err
+	}
+	return mutate.AppendLayers(base, beneath, layer)
 }
 
 func addFile(w *tar.Writer, source, target string) error {

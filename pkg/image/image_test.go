@@ -18,7 +18,7 @@ func TestImageRunsTheProgramUnprivilegedAndIsReproducible(t *testing.T) {
 	g := NewWithT(t)
 	program := filepath.Join(t.TempDir(), "server")
 	g.Expect(os.WriteFile(program, []byte("code"), 0o600)).To(Succeed())
-	first, err := image.FromProgram(program)
+	first, err := image.New(image.Contents{Program: program})
 	g.Expect(err).NotTo(HaveOccurred())
 
 	config, err := first.ConfigFile()
@@ -35,7 +35,7 @@ func TestImageRunsTheProgramUnprivilegedAndIsReproducible(t *testing.T) {
 	g.Expect(content).To(HaveKeyWithValue("bin/server", "code"))
 
 	g.Expect(os.Chtimes(program, time.Unix(1, 0), time.Unix(1, 0))).To(Succeed())
-	second, err := image.FromProgram(program)
+	second, err := image.New(image.Contents{Program: program})
 	g.Expect(err).NotTo(HaveOccurred())
 	digest, err := first.Digest()
 	g.Expect(err).NotTo(HaveOccurred())

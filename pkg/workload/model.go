@@ -2,6 +2,7 @@ package workload
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,9 @@ import (
 	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/pkg/runtimes"
 )
+
+// tagAndDigest matches the end of an image's name, and not a registry's port.
+var tagAndDigest = regexp.MustCompile(`(:[^:/@]+)?(@.+)?$`)
 
 // serveModel gives the template its runtime's container, set up to download and serve the model.
 func (t *Template) serveModel(name string, model *v1beta1.ModelSpec, catalog runtimes.Catalog, path *field.Path) error {
@@ -28,6 +32,9 @@ func (t *Template) serveModel(name string, model *v1beta1.ModelSpec, catalog run
 	}
 	if err := overlay(&c, &model.ContainerSpec, path); err != nil {
 		return err
+	}
+	if model.RuntimeVersion != "" {
+		c.Image = tagAndDigest.ReplaceAllString(c.Image, "") + ":" + model.RuntimeVersion
 	}
 	complete(&c)
 

@@ -53,11 +53,12 @@ func TestIdentityIsWhatRuns(t *testing.T) {
 
 func TestModelMergesOverItsRuntime(t *testing.T) {
 	g := NewWithT(t)
-	got, err := resolve(g, "", `xgboost: {storageUri: "https://store/$(HOME)", ports: [{name: web, containerPort: 7000}],
+	got, err := resolve(g, "", `xgboost: {storageUri: "https://store/$(HOME)", runtimeVersion: v2, ports: [{name: web, containerPort: 7000}],
 	  resources: {limits: {memory: 32Mi}}, securityContext: {runAsUser: 7}, livenessProbe: {tcpSocket: {port: web}},
 	  volumeMounts: [{name: big, mountPath: /mnt/models/}]}, volumes: [{name: big, emptyDir: {}}]`)
 	g.Expect(err).NotTo(HaveOccurred())
 	c := got.Spec.Containers[0]
+	g.Expect(c.Image).To(Equal("dev.local/salver-trees:v2"))
 	g.Expect(c.Env).To(ContainElements(
 		corev1.EnvVar{Name: contract.EnvStorageURI, Value: "https://store/$$(HOME)"},
 		corev1.EnvVar{Name: contract.EnvPort, Value: "7000"}))

@@ -3,16 +3,26 @@ package engine
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
+	"github.com/salver-dev/salver/predictors/internal/excerpt"
 	"github.com/salver-dev/salver/predictors/tensor"
+)
+
+// The names of a table model's tensors.
+const (
+	Input         = "input"
+	Predict       = "predict"
+	Probabilities = "predict_proba"
 )
 
 // Engine is a loaded model. Its methods other than Close may be called concurrently.
 type Engine interface {
 	Metadata() Metadata
-	// Predict gives the outputs that Metadata lists. It stops early when ctx ends, and returns an
-	// *InputError when the fault is the caller's.
-	Predict(ctx context.Context, inputs []tensor.Tensor) ([]tensor.Tensor, error)
+	// Predict gives the named outputs, or with none named the model's usual ones. It stops early when
+	// ctx ends, and returns an *InputError when the fault is the caller's.
+	Predict(ctx context.Context, inputs []tensor.Tensor, outputs ...string) ([]tensor.Tensor, error)
 	// Close releases what the engine holds outside Go's heap.
 	Close() error
 }
@@ -20,12 +30,41 @@ type Engine interface {
 // Metadata describes a model. Callers must not change it.
 type Metadata struct {
 	// Platform is the library that trained the model, such as "xgboost".
-	Platform        string
+	Platform string
+	// Inputs and Outputs are empty where the model does not say.
 	Inputs, Outputs []tensor.Spec
-	// Columns describes the rows of a model whose one input is a table.
+	// Aliases are other names of outputs, with their indexes.
+	Aliases map[string]int
+	// Prediction names the output that is the answer, where a protocol has room for only one.
+	Prediction string
+	// Columns describes the rows of a model that takes a table. Its Count is 0 for any other.
 	Columns Columns
+	// Encoded says that the table must come as one FP64 tensor, with categories as codes: see
+	// Columns.Encode. Otherwise it may also come as one tensor for each column.
+	Encoded bool
 	// Notes are facts about the model that its owner should see in the log.
 	Notes []string
+}
+
+// Output returns the index of an output.
+func (m Metadata) Output(name string) (int, error) {
+	i := slices.IndexFunc(m.Outputs, func(spec tensor.Spec) bool { return spec.Name == name })
+	if alias, ok := m.Aliases[name]; i < 0 && ok {
+		return alias, nil
+	}
+	if i < 0 {
+		return 0, BadInput("the model has no output %s; it has %s", excerpt.Quote(name), Names(m.Outputs))
+	}
+	return i, nil
+}
+
+// Names lists tensors for a message.
+func Names(specs []tensor.Spec) string {
+	names := make([]string, len(specs))
+	for i, spec := range specs {
+		names[i] = spec.Name
+	}
+	return excerpt.List(names)
 }
 
 // InputError says what is wrong with the inputs, in words for the client.
@@ -34,3 +73,8 @@ type InputError struct {
 }
 
 func (e *InputError) Error() string { return e.Message }
+
+// BadInput returns an *InputError.
+func BadInput(format string, args ...any) error {
+	return &InputError{Message: fmt.Sprintf(format, args...)}
+}

@@ -1,17 +1,20 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
 	v1 "github.com/salver-dev/salver/predictors/protocol/v1"
+	v2 "github.com/salver-dev/salver/predictors/protocol/v2"
 )
 
 const (
@@ -21,7 +24,48 @@ const (
 	statusClientLeft = 499
 )
 
-func (s *Server) predict(w http.ResponseWriter, r *http.Request) reply {
+// protocol turns the body of a request into the body of its answer.
+type protocol func(ctx context.Context, m *model, r *http.Request, body []byte) ([]byte, error)
+
+func (s *Server) predictV1(ctx context.Context, m *model, r *http.Request, body []byte) ([]byte, error) {
+	inputs, err := m.v1.Decode(body)
+	if err != nil {
+		return nil, engine.BadInput("%v", err)
+	}
+	var wanted []string
+	if r.URL.RawQuery != "" {
+		wanted = slices.Compact(slices.Sorted(slices.Values(r.URL.Query()["output"])))
+	}
+	outputs, err := m.engine.Predict(ctx, inputs, orDefault(wanted, cmp.Or(s.options.Output, m.metadata.Prediction))...)
+	if err != nil {
+		return nil, err
+	}
+	return v1.Encode(outputs)
+}
+
+func (s *Server) inferV2(ctx context.Context, m *model, _ *http.Request, body []byte) ([]byte, error) {
+	request, err := v2.Decode(body)
+	if err == nil && m.metadata.Encoded {
+		request.Inputs, err = m.metadata.Columns.Encode(request.Inputs)
+	}
+	if err != nil {
+		return nil, engine.BadInput("%v", err)
+	}
+	outputs, err := m.engine.Predict(ctx, request.Inputs, orDefault(request.Outputs, s.options.Output)...)
+	if err != nil {
+		return nil, err
+	}
+	return v2.Encode(s.options.Name, request.ID, outputs), nil
+}
+
+func orDefault(wanted []string, output string) []string {
+	if len(wanted) == 0 && output != "" {
+		return []string{output}
+	}
+	return wanted
+}
+
+func (s *Server) predict(w http.ResponseWriter, r *http.Request, answer protocol) reply {
 	m := s.model.Load()
 	if m == nil {
 		return errorReply(http.StatusServiceUnavailable, stillLoading)
@@ -34,16 +78,8 @@ func (s *Server) predict(w http.ResponseWriter, r *http.Request) reply {
 	defer cancel()
 
 	body, err := readBody(w, r, deadline)
-	if err != nil {
-		return s.failure(err)
-	}
-	inputs, err := m.v1.Decode(body)
-	if err != nil {
-		return errorReply(http.StatusBadRequest, "%v", err)
-	}
-	outputs, err := m.engine.Predict(ctx, inputs)
 	if err == nil {
-		body, err = v1.Encode(outputs)
+		body, err = answer(ctx, m, r, body)
 	}
 	if err != nil {
 		return s.failure(err)

@@ -41,6 +41,9 @@ func (s *Server) makeRoutes() map[string]route {
 		fixed := jsonReply(http.StatusOK, body)
 		return route{http.MethodGet, func(http.ResponseWriter, *http.Request) reply { return fixed }}
 	}
+	post := func(answer protocol) route {
+		return route{http.MethodPost, func(w http.ResponseWriter, r *http.Request) reply { return s.predict(w, r, answer) }}
+	}
 	modelPath := modelsPath + "/" + s.options.Name
 	return map[string]route{
 		"":                     always(fields{"status": "alive"}),
@@ -48,7 +51,8 @@ func (s *Server) makeRoutes() map[string]route {
 		contract.ReadyPath:     {http.MethodGet, s.serverReady},
 		modelsPath:             always(fields{"models": []string{s.options.Name}}),
 		modelPath:              {http.MethodGet, s.modelReady},
-		modelPath + ":predict": {http.MethodPost, s.predict},
+		modelPath + ":predict": post(s.predictV1),
+		"/v2/models/" + s.options.Name + "/infer": post(s.inferV2),
 	}
 }
 

@@ -26,6 +26,8 @@ const (
 type Options struct {
 	// Name is the NAME in /v1/models/NAME.
 	Name string
+	// Output is what a request that names no output gets. If it is empty, the model decides.
+	Output string
 	// Timeout is the longest that a prediction may take, the reading of its body included.
 	Timeout time.Duration
 	// DrainDelay is how long new requests are still answered after the server is told to stop.
@@ -42,9 +44,10 @@ type Server struct {
 }
 
 type model struct {
-	engine engine.Engine
-	digest string
-	v1     *v1.Decoder
+	engine   engine.Engine
+	metadata engine.Metadata
+	digest   string
+	v1       *v1.Decoder
 }
 
 // New returns a server that is live, and not ready until SetModel.
@@ -56,7 +59,7 @@ func New(options Options) *Server {
 
 // SetModel makes the server ready. The digest identifies the model's content to clients.
 func (s *Server) SetModel(e engine.Engine, digest string) {
-	s.model.Store(&model{engine: e, digest: digest, v1: v1.NewDecoder(e.Metadata())})
+	s.model.Store(&model{engine: e, metadata: e.Metadata(), digest: digest, v1: v1.NewDecoder(e.Metadata())})
 }
 
 // Serve answers HTTP/1 and h2c until ctx ends, and then drains. It closes the listener.

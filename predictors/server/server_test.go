@@ -26,12 +26,12 @@ const (
 type echo func(context.Context) error
 
 func (echo) Metadata() engine.Metadata {
-	return engine.Metadata{Inputs: []tensor.Spec{{}}, Columns: engine.Columns{Count: 2}}
+	return engine.Metadata{Inputs: []tensor.Spec{{}}, Columns: engine.Columns{Count: 2}, Encoded: true}
 }
 
 func (echo) Close() error { return nil }
 
-func (e echo) Predict(ctx context.Context, inputs []tensor.Tensor) ([]tensor.Tensor, error) {
+func (e echo) Predict(ctx context.Context, inputs []tensor.Tensor, _ ...string) ([]tensor.Tensor, error) {
 	return inputs, e(ctx)
 }
 

@@ -53,7 +53,7 @@ var _ = Describe("The cause of a failure", func() {
 		expectCause(mode, v1beta1.ReasonMissingReference, []string{`Secret "keys"`},
 			with(good, "volumeMounts: [{name: keys, mountPath: /keys}]"), "volumes: [{name: keys, secret: {secretName: keys}}]")
 		expectCause(mode, v1beta1.ReasonMissingReference, []string{`ServiceAccount "nobody"`}, modelA.spec(), "serviceAccountName: nobody")
-		expectCause(mode, v1beta1.ReasonNoRuntime, []string{`"paddle"`, "lightgbm, xgboost"}, "paddle: {storageUri: "+good+"}")
+		expectCause(mode, v1beta1.ReasonNoRuntime, []string{`"paddle"`, "lightgbm, ", "xgboost"}, "paddle: {storageUri: "+good+"}")
 
 		Expect(ns.History()).To(Equal([]string{good}))
 		load.expectNoneLost()

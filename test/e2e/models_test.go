@@ -20,14 +20,20 @@ import (
 	"github.com/salver-dev/salver/test/harness"
 )
 
-// model is one that hack/demo/train.py wrote. All three take the same request, and answer differently.
+// model is one that hack/demo/train.py or testdata/train.py wrote. All take the same request, and answer differently.
 type model struct{ path, format string }
 
 var (
 	modelA = model{"churn/v1", "xgboost"}
 	modelB = model{"churn/v2", "xgboost"}
 	modelC = model{"spend/v1", "lightgbm"}
-	models = []model{modelA, modelB, modelC}
+
+	modelONNX     = model{"onnx", "onnx"}
+	modelPipeline = model{"pipeline", "sklearn"}
+	modelForest   = model{"forest", "sklearn"}
+	modelOwn      = model{"own", "python"}
+
+	models = []model{modelA, modelB, modelC, modelONNX, modelPipeline, modelForest, modelOwn}
 )
 
 // small lets many pods fit on a node with two cores.
@@ -37,7 +43,7 @@ func (m model) uri() string  { return "s3://models/e2e/" + m.path }
 func (m model) spec() string { return m.at(m.uri()) }
 
 func (m model) at(uri string) string {
-	return fmt.Sprintf("%s: {storageUri: %q, envFrom: [{secretRef: {name: s3-credentials}}], %s}", m.format, uri, small)
+	return fmt.Sprintf("model: {modelFormat: {name: %s}, storageUri: %q, envFrom: [{secretRef: {name: s3-credentials}}], %s}", m.format, uri, small)
 }
 
 func (m model) uploadTo(uri string) {
@@ -64,12 +70,19 @@ func post(c *http.Client, url string, body []byte) (int, []byte, error) {
 	return response.StatusCode, text, err
 }
 
+// predictions takes a number for each row, or a list of one.
 func predictions(text []byte) []float64 {
-	var answer struct{ Predictions []float64 }
-	if json.Unmarshal(text, &answer) != nil {
+	var (
+		flat   struct{ Predictions []float64 }
+		nested struct{ Predictions [][]float64 }
+	)
+	if json.Unmarshal(text, &flat) == nil {
+		return flat.Predictions
+	}
+	if json.Unmarshal(text, &nested) != nil {
 		return nil
 	}
-	return answer.Predictions
+	return slices.Concat(nested.Predictions...)
 }
 
 var trained = sync.OnceValues(func() (request []byte, answers map[model][]float64) {

@@ -47,6 +47,7 @@ var _ = Describe("kubectl apply", func() {
 		Entry("a negative percentage", "m", "canaryTrafficPercent.*0 to 100", model("a"), "canaryTrafficPercent: -1"),
 		Entry("min above max", "m", "spec.predictor.minReplicas.*raise maxReplicas", model("a"), "minReplicas: 3", "maxReplicas: 2"),
 		Entry("a count outside the bounds", "m", "spec.predictor.replicas.*widen", model("a"), "replicas: 3", "maxReplicas: 2"),
+		Entry("a version beside an image", "m", "runtimeVersion.*tag in image", "xgboost: {storageUri: x, image: a, runtimeVersion: b}"),
 		Entry("a misspelt field", "m", "storageURI", "xgboost: {storageUri: x, storageURI: x}"),
 		Entry("a long name", strings.Repeat("m", 47), "at most 46", model("a")),
 		Entry("a name with a dot", "m.v2", "DNS-1035", model("a")),

@@ -35,6 +35,12 @@ var _ = Describe("The docs", func() {
 		}
 	})
 
+	It("and the runtimes list the library versions that are pinned", func() {
+		listed := find(`([\w-]+=[\d.]+)`, "config/runtimes/*.yaml")
+		Expect(find(`(?m)^([\w-]+=[\d.]+)`, "hack/envs/runtime.txt")).To(HaveEach(BeElementOf(listed)))
+		Expect(listed).To(ContainElement("onnxruntime=" + find(`onnxruntime-cpp=([\d.]+)`, "hack/envs/onnx.txt")[0]))
+	})
+
 	It("explain every reason", func() {
 		reasons := find(`(?m)Reason\w* += "(\w+)"`, "apis/serving/v1beta1/reasons.go", "pkg/contract/failure.go")
 		Expect(find("`(\\w+)`", "docs/status.md")).To(ContainElements(reasons))

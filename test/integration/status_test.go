@@ -154,7 +154,7 @@ var _ = Describe("Status", func() {
 
 	It("is mended by creating the missing runtime", func() {
 		ns.Serve("", "model: {modelFormat: {name: PMML}, storageUri: s3://models/a}")
-		Expect(ns.Await(v1beta1.ReasonNoRuntime, "spec.predictor.model", `"pmml"`, "lightgbm, xgboost").IsTrue(v1beta1.ConditionServing)).To(BeFalse())
+		Expect(ns.Await(v1beta1.ReasonNoRuntime, "spec.predictor.model", `"pmml"`, "lightgbm, ", "xgboost").IsTrue(v1beta1.ConditionServing)).To(BeFalse())
 		ns.ApplyYAML(`{apiVersion: serving.salver.dev/v1beta1, kind: ServingRuntime, metadata: {name: mine},
 			spec: {supportedModelFormats: [{name: pmml, autoSelect: true}], containers: [{image: dev.local/mine:1}]}}`)
 		Expect(ns.Await(v1beta1.ReasonAvailable).Components[v1beta1.Predictor].Runtime).To(Equal("mine"))

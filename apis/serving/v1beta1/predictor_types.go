@@ -58,6 +58,8 @@ type ModelFormat struct {
 }
 
 // ModelSource says where a model is stored, and what to change in its runtime's container.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.runtimeVersion) || !has(self.image)",fieldPath=".runtimeVersion",message="has no effect beside image: put the tag in image"
 type ModelSource struct {
 	// The model's file or folder, such as s3://models/churn/v2 or an https:// URL. Give each version
 	// a path of its own: a path that is overwritten cannot be rolled back.
@@ -68,6 +70,10 @@ type ModelSource struct {
 	// The ServingRuntime or ClusterServingRuntime to use. By default it is selected by format.
 	// +kubebuilder:validation:MaxLength=253
 	Runtime string `json:"runtime,omitempty"`
+
+	// The tag of the runtime's image, in place of the runtime's own.
+	// +kubebuilder:validation:Pattern=`^\w[\w.-]{0,127}$`
+	RuntimeVersion string `json:"runtimeVersion,omitempty"`
 
 	ContainerSpec `json:",inline"`
 }

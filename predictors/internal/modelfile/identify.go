@@ -9,6 +9,15 @@ import (
 const (
 	XGBoost  = "xgboost"
 	LightGBM = "lightgbm"
+	ONNX     = "onnx"
+	Sklearn  = "sklearn"
+	PyTorch  = "pytorch"
+	// Python is the user's own class, in a model.py.
+	Python = "python"
+	// These are folders.
+	MLflow      = "mlflow"
+	TensorFlow  = "tensorflow"
+	HuggingFace = "huggingface"
 )
 
 // headBytes is how much of a file is looked at.
@@ -26,6 +35,12 @@ type kind struct {
 const (
 	saveModel = "save the booster with save_model"
 	unpack    = "unpack it and store the model's own file"
+)
+
+var (
+	pickle      = kind{Sklearn, "a Python pickle or joblib file", ""}
+	zipArchive  = kind{"", "a zip archive", unpack}
+	gzipArchive = kind{"", "a gzip archive", unpack}
 )
 
 func starts(prefixes ...string) func([]byte) bool {
@@ -47,23 +62,24 @@ var signatures = []struct {
 	kind
 }{
 	{func(head []byte) bool { return len(head) == 0 }, kind{"", "an empty file", "save or upload it again"}},
-	{starts("\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"), kind{"", "a Python pickle or joblib file", saveModel}},
+	{starts("\x80\x02\x8a\x0a\x6c\xfc\x9c\x46"), torchWeights},
+	{starts("\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"), pickle},
 	{matches(`(?s)^\s*\{.*(generic_param|learner_train_param)`), kind{"", "XGBoost's configuration or memory snapshot", saveModel}},
 	{matches(`(?s)^\s*\{.*"learner"\s*:\s*\{\s*"(attributes|feature_names|feature_types|gradient_booster|learner_model_param|objective)"`),
 		kind{XGBoost, "an XGBoost model in JSON", ""}},
 	{matches(`(?s)^\{[iUIlL].*learner\{`), kind{XGBoost, "an XGBoost model in UBJSON", ""}},
 	{matches(`^tree *[\r\n]+version=`), kind{LightGBM, "a LightGBM model in text", ""}},
-	{matches(`^binf|^bs64\t|\x00{7}(gbtree|gblinear|dart)`), kind{"", "an XGBoost model in the legacy binary format, which is not supported",
-		`load it with the XGBoost that wrote it and call save_model("model.json")`}},
+	{matches(`^bs64\t|^CONFIG-offset:`), kind{"", "XGBoost's base64 format or memory snapshot", saveModel}},
+	{matches(`^binf|\x00{7}(gbtree|gblinear|dart)`), kind{XGBoost, "an XGBoost model in the legacy binary format", ""}},
 	{matches(`^\s*\[\s*\{\s*"nodeid"|^booster\[0\]`), kind{"", "the output of XGBoost's dump_model, which lacks parts of the model", saveModel}},
 	{matches(`^\s*\{\s*"name"\s*:\s*"tree"`), kind{"", "the output of LightGBM's dump_model", saveModel}},
-	{starts("PK\x03\x04"), kind{"", "a zip archive", unpack}},
-	{starts("\x1f\x8b"), kind{"", "a gzip archive", unpack}},
+	{starts("PK\x03\x04"), zipArchive},
+	{starts("\x1f\x8b"), gzipArchive},
 	{func(head []byte) bool { return len(head) > 257 && starts("ustar")(head[257:]) }, kind{"", "a tar archive", unpack}},
-	{starts("\x78\x01", "\x78\x5e", "\x78\x9c", "\x78\xda"), kind{"", "a compressed joblib file", saveModel}},
-	{starts("\x89HDF"), kind{"", "an HDF5 file, such as a Keras model", ""}},
+	{starts("\x78\x01", "\x78\x9c", "\x78\xda", "\x78\x5e", "BZh", "\xfd7zXZ", "\x5d\x00\x00", "\x04\x22\x4d\x18"), kind{Sklearn, "a compressed joblib file", ""}},
+	{starts("\x89HDF"), kind{"", "an HDF5 file, such as a Keras model", "save it with model.export"}},
 	{starts("CBM1"), kind{"", "a CatBoost model", ""}},
-	{matches(`^\x08[\x03-\x0f][\x12\x3a]`), kind{"", "an ONNX model", ""}},
+	{matches(`^\x08[\x03-\x1f][\x12\x1a\x22\x28\x32\x3a]`), kind{ONNX, "an ONNX model", ""}},
 	{starts("version https://git-lfs"), kind{"", "a Git LFS pointer", "fetch the real file with git lfs pull"}},
 	{starts("\xff\xfe", "\xfe\xff"), kind{"", "text in UTF-16", "store the file as the library wrote it, in UTF-8"}},
 	{matches(`^\s*<`), kind{"", "a web page or XML", "use the address of the raw file"}},
@@ -77,5 +93,5 @@ func identify(head []byte) kind {
 			return signature.kind
 		}
 	}
-	return kind{"", "no known model format", saveModel}
+	return kind{"", "no known model format", ""}
 }

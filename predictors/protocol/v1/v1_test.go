@@ -16,7 +16,7 @@ import (
 )
 
 func decoder(columns engine.Columns) *v1.Decoder {
-	return v1.NewDecoder(engine.Metadata{Inputs: []tensor.Spec{{Name: "input"}}, Columns: columns})
+	return v1.NewDecoder(engine.Metadata{Inputs: []tensor.Spec{{Name: "input"}}, Columns: columns, Encoded: true})
 }
 
 func namedDecoder(t testing.TB) *v1.Decoder {

@@ -34,6 +34,9 @@ func (a *Arithmetic) input(x float64) float64 {
 	if math.Abs(x) <= a.ZeroBand {
 		return 0
 	}
+	if a.SingleInput {
+		return float64(float32(x))
+	}
 	return a.round(x)
 }
 

@@ -24,6 +24,13 @@ type Model struct {
 	Link func(sums []float64)
 	// Outputs is how many of those, from the first, are the result.
 	Outputs int
+	// Probabilities, in a classifier, turns a row's sums into the probability of each class, in place. A
+	// single sum gives that of the second of two classes.
+	Probabilities func(sums []float64)
+	// Labels, if any, is a tensor's Data that the one prediction is an index into.
+	Labels any
+	// Refuses, if any, returns why the library takes no such input, or "".
+	Refuses func(x float64) string
 	Notes   []string
 }
 
@@ -31,6 +38,8 @@ type Model struct {
 type Arithmetic struct {
 	// Single rounds inputs and every step of a sum to float32.
 	Single bool
+	// SingleInput rounds only the inputs.
+	SingleInput bool
 	// Strict sends a value that equals the threshold to the right.
 	Strict bool
 	// ZeroBand is the magnitude up to which an input counts as zero.

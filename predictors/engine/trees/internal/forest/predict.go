@@ -10,8 +10,13 @@ const blockRows = 64
 
 // Predict takes whole rows, one after the other, and returns their outputs in the same way.
 func (f *Forest) Predict(ctx context.Context, rows []float64) ([]float64, error) {
+	return f.Apply(ctx, rows, f.link, f.outputs)
+}
+
+// Apply is Predict with another link and count of outputs.
+func (f *Forest) Apply(ctx context.Context, rows []float64, link func(sums []float64), outputs int) ([]float64, error) {
 	count, width := len(rows)/f.columns, len(f.base)
-	results := make([]float64, 0, count*f.outputs)
+	results := make([]float64, 0, count*outputs)
 	keys := make([]int64, min(count, blockRows)*len(f.readings))
 	sums := make([]float64, min(count, blockRows)*width)
 	for first := 0; first < count; first += blockRows {
@@ -22,10 +27,10 @@ func (f *Forest) Predict(ctx context.Context, rows []float64) ([]float64, error)
 		f.sumBlock(rows[first*f.columns:][:n*f.columns], keys, sums)
 		for r := range n {
 			row := sums[r*width:][:width]
-			if f.link != nil {
-				f.link(row)
+			if link != nil {
+				link(row)
 			}
-			results = append(results, row[:f.outputs]...)
+			results = append(results, row[:outputs]...)
 		}
 	}
 	return results, nil

@@ -34,6 +34,9 @@ func Read(data []byte) (*forest.Model, error) {
 	if _, forestMode := f.header["average_output"]; forestMode && len(f.trees) > 0 {
 		model.Link = averaged(len(f.trees)/model.Outputs, model.Link)
 	}
+	if classifies(f.header.words("objective")) {
+		model.Probabilities = model.Link
+	}
 	if model.Columns.Categories, err = readCategories(f, model.Columns.Names); err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/salver-dev/salver/predictors/engine/trees/internal/forest"
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
 )
 
@@ -22,13 +23,13 @@ func findLink(objective []string) (link, error) {
 	switch name, options := objective[0], objective[1:]; name {
 	case "regression", "regression_l1", "fair", "quantile", "mape":
 		if slices.Contains(options, "sqrt") {
-			return each(func(x float64) float64 { return x * math.Abs(x) }), nil
+			return forest.Each(func(x float64) float64 { return x * math.Abs(x) }), nil
 		}
 		return nil, nil
 	case "huber", "lambdarank", "rank_xendcg", "custom":
 		return nil, nil
 	case "poisson", "gamma", "tweedie":
-		return each(math.Exp), nil
+		return forest.Each(math.Exp), nil
 	case "binary", "multiclassova":
 		for _, option := range options {
 			if text, ok := strings.CutPrefix(option, "sigmoid:"); ok {
@@ -41,34 +42,15 @@ func findLink(objective []string) (link, error) {
 	case "cross_entropy", "xentropy":
 		return sigmoid(1), nil
 	case "cross_entropy_lambda", "xentlambda":
-		return each(func(x float64) float64 { return math.Log1p(math.Exp(x)) }), nil
+		return forest.Each(func(x float64) float64 { return math.Log1p(math.Exp(x)) }), nil
 	case "multiclass":
-		return softmax, nil
+		return forest.Softmax, nil
 	}
 	return nil, fmt.Errorf("the objective %s is not supported", excerpt.Quote(objective[0]))
 }
 
-func each(f func(float64) float64) link {
-	return func(sums []float64) {
-		for i, x := range sums {
-			sums[i] = f(x)
-		}
-	}
-}
-
 func sigmoid(slope float64) link {
-	return each(func(x float64) float64 { return 1 / (1 + math.Exp(-slope*x)) })
-}
-
-func softmax(sums []float64) {
-	greatest, total := slices.Max(sums), 0.0
-	for i, x := range sums {
-		sums[i] = math.Exp(x - greatest)
-		total += sums[i]
-	}
-	for i := range sums {
-		sums[i] /= total
-	}
+	return forest.Each(func(x float64) float64 { return 1 / (1 + math.Exp(-slope*x)) })
 }
 
 // averaged is the link of a random forest, whose rounds are averaged before the objective applies.
@@ -81,4 +63,9 @@ func averaged(rounds int, then link) link {
 			then(sums)
 		}
 	}
+}
+
+// classifies reports whether an objective's predictions are the probabilities of classes.
+func classifies(objective []string) bool {
+	return len(objective) > 0 && slices.Contains([]string{"binary", "multiclass", "multiclassova"}, objective[0])
 }

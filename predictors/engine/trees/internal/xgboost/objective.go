@@ -16,6 +16,8 @@ type objective struct {
 	// link turns a row's sums into predictions, and unlink turns base scores into sums.
 	link, unlink func([]float64)
 	picksClass   bool
+	// probabilities is set for a classifier.
+	probabilities func([]float64)
 }
 
 func findObjective(name string, saved version) (objective, error) {
@@ -31,16 +33,18 @@ func findObjective(name string, saved version) (objective, error) {
 		return objective{link: slices.Sort[[]float64]}, nil
 	case "reg:expectileerror":
 		return objective{link: stackGaps, unlink: unstackGaps}, nil
-	case "binary:logistic", "reg:logistic":
+	case "binary:logistic":
+		return objective{link: each(sigmoid), unlink: each(logit), probabilities: each(sigmoid)}, nil
+	case "reg:logistic":
 		return objective{link: each(sigmoid), unlink: each(logit)}, nil
 	case "count:poisson", "reg:gamma", "reg:tweedie", "survival:cox", "survival:aft":
 		return objective{link: each(math.Exp), unlink: each(math.Log)}, nil
 	case "binary:hinge":
 		return objective{link: each(step)}, nil
 	case "multi:softprob":
-		return objective{link: softmax}, nil
+		return objective{link: softmax, probabilities: softmax}, nil
 	case "multi:softmax":
-		return objective{link: argmax, picksClass: true}, nil
+		return objective{link: argmax, picksClass: true, probabilities: softmax}, nil
 	}
 	return objective{}, fmt.Errorf("the objective %s is not supported", excerpt.Quote(name))
 }

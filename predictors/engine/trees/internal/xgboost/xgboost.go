@@ -1,4 +1,4 @@
-// Package xgboost reads the JSON and UBJSON files that XGBoost's save_model writes.
+// Package xgboost reads the JSON, UBJSON and legacy binary files that XGBoost's save_model writes.
 package xgboost
 
 import (
@@ -17,10 +17,14 @@ type version []int
 
 func (v version) before(major, minor int) bool { return slices.Compare(v, version{major, minor}) < 0 }
 
-// Read returns the model in a file of either encoding.
-func Read(data []byte) (*forest.Model, error) {
+// Read returns the model in a file of any encoding. With stopAtBest it leaves out the trees that follow
+// best_iteration.
+func Read(data []byte, stopAtBest bool) (*forest.Model, error) {
 	decode := decodeJSON
-	if isUBJSON(data) {
+	switch {
+	case isLegacy(data):
+		decode = decodeLegacy
+	case isUBJSON(data):
 		decode = decodeUBJSON
 	}
 	document, err := decode(data)
@@ -30,6 +34,9 @@ func Read(data []byte) (*forest.Model, error) {
 	fields, _ := document.(map[string]any)
 	root := object{fields: fields, err: new(error)}
 	model, err := readLearner(root.object("learner"), root.integers("version"))
+	if err == nil && !root.failed() {
+		err = applyBestIteration(root.object("learner"), model, stopAtBest)
+	}
 	if root.failed() {
 		return nil, *root.err
 	}
@@ -44,12 +51,14 @@ func readLearner(learner object, saved version) (*forest.Model, error) {
 		return nil, err
 	}
 	model := &forest.Model{
-		Arithmetic: forest.Arithmetic{Single: true, Strict: true},
-		Base:       readBaseScore(params, sums),
-		Link:       objective.link,
-		Outputs:    sums,
+		Arithmetic:    forest.Arithmetic{Single: true, Strict: true},
+		Base:          readBaseScore(params, sums),
+		Link:          objective.link,
+		Outputs:       sums,
+		Probabilities: objective.probabilities,
 	}
-	if objective.unlink != nil {
+	// Before 1.0 the file holds the sum itself.
+	if objective.unlink != nil && !saved.before(1, 0) {
 		objective.unlink(model.Base)
 	}
 	if objective.picksClass {
@@ -61,12 +70,6 @@ func readLearner(learner object, saved version) (*forest.Model, error) {
 	}
 	if names := len(model.Columns.Names); names > 0 {
 		learner.checkLength("feature_names", names, model.Columns.Count)
-	}
-	if learner.has("attributes") {
-		if best, ok := learner.object("attributes").fields["best_iteration"].(string); ok {
-			model.Notes = append(model.Notes, fmt.Sprintf("the model records best_iteration %s; every tree is used, "+
-				"as in Booster.predict. To stop there, save booster[:booster.best_iteration + 1]", best))
-		}
 	}
 	return model, readBooster(learner.object("gradient_booster"), saved, model)
 }

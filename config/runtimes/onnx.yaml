@@ -1,0 +1,27 @@
+apiVersion: serving.salver.dev/v1beta1
+kind: ClusterServingRuntime
+metadata:
+  name: salver-onnx
+  annotations:
+    serving.salver.dev/libraries: onnxruntime=1.24.2
+spec:
+  supportedModelFormats:
+    - {name: onnx, autoSelect: true, priority: 1}
+  containers:
+    - image: dev.local/salver-onnx:local
+      ports:
+        - {name: h2c, containerPort: 8080}
+      readinessProbe:
+        httpGet: {path: /v2/health/ready}
+      livenessProbe:
+        httpGet: {path: /v2/health/live}
+        timeoutSeconds: 5
+        failureThreshold: 6
+      resources:
+        requests: {cpu: 100m, memory: 128Mi}
+      securityContext:
+        runAsNonRoot: true
+        readOnlyRootFilesystem: true
+        allowPrivilegeEscalation: false
+        capabilities: {drop: [ALL]}
+        seccompProfile: {type: RuntimeDefault}

@@ -1,0 +1,35 @@
+# PyTorch, TensorFlow and transformers are not in the image: a model's requirements.txt brings them.
+apiVersion: serving.salver.dev/v1beta1
+kind: ClusterServingRuntime
+metadata:
+  name: salver-python
+  annotations:
+    serving.salver.dev/libraries: >-
+      python=3.12 numpy=2.5.4 pandas=3.0.6 scikit-learn=1.9.1 xgboost=3.4.2 lightgbm=4.7.0 skops=0.13.0
+      mlflow-skinny=3.10.1 uv=0.12.21
+spec:
+  supportedModelFormats:
+    - {name: sklearn, autoSelect: true, priority: 1}
+    - {name: mlflow, autoSelect: true, priority: 1}
+    - {name: python, autoSelect: true, priority: 1}
+    - {name: pytorch, autoSelect: true, priority: 1}
+    - {name: tensorflow, autoSelect: true, priority: 1}
+    - {name: huggingface, autoSelect: true, priority: 1}
+  containers:
+    - image: dev.local/salver-python:local
+      ports:
+        - {name: h2c, containerPort: 8080}
+      readinessProbe:
+        httpGet: {path: /v2/health/ready}
+      livenessProbe:
+        httpGet: {path: /v2/health/live}
+        timeoutSeconds: 5
+        failureThreshold: 6
+      resources:
+        requests: {cpu: 100m, memory: 512Mi}
+      securityContext:
+        runAsNonRoot: true
+        readOnlyRootFilesystem: true
+        allowPrivilegeEscalation: false
+        capabilities: {drop: [ALL]}
+        seccompProfile: {type: RuntimeDefault}

@@ -1,0 +1,21 @@
+package predictors
+
+import (
+	"math"
+	"runtime"
+	"sync"
+
+	"go.uber.org/automaxprocs/maxprocs"
+)
+
+// cpus returns how many whole cores the container may use, and whether a CPU limit says so. Go's own
+// count is never below two, and does not say where it came from.
+var cpus = sync.OnceValues(func() (cores int, limited bool) {
+	cores = runtime.GOMAXPROCS(0)
+	_, _ = maxprocs.Set(maxprocs.RoundQuotaFunc(func(limit float64) int { // with no cgroup, there is no limit
+		procs := cores
+		cores, limited = min(cores, int(math.Ceil(limit))), true
+		return procs
+	}))
+	return cores, limited
+})

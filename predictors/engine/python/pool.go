@@ -1,0 +1,137 @@
+package python
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+// pool keeps a number of workers running, and gives each call to one that is free.
+type pool struct {
+	launch *launcher
+	jobs   chan job
+	stop   context.CancelFunc
+	done   sync.WaitGroup
+	// alive counts the workers that have loaded the model.
+	alive atomic.Int32
+}
+
+type job struct {
+	deadline time.Time
+	request  message
+	result   chan result
+}
+
+type result struct {
+	reply message
+	err   error
+}
+
+func newPool(launch *launcher, first *worker, size int) *pool {
+	ctx, stop := context.WithCancel(context.Background())
+	p := &pool{launch: launch, jobs: make(chan job), stop: stop}
+	p.done.Go(func() { p.supervise(ctx, first) })
+	for range size - 1 {
+		p.done.Go(func() { p.supervise(ctx, nil) })
+	}
+	return p
+}
+
+func (p *pool) close() {
+	p.stop()
+	p.done.Wait()
+}
+
+// call returns when ctx ends. The worker goes on until the deadline, since a client that leaves is no
+// reason to load the model again.
+func (p *pool) call(ctx context.Context, request message) (message, error) {
+	j := job{request: request, result: make(chan result, 1)}
+	j.deadline, _ = ctx.Deadline()
+	select {
+	case p.jobs <- j:
+	case <-ctx.Done():
+		return message{}, ctx.Err()
+	}
+	select {
+	case r := <-j.result:
+		return r.reply, r.err
+	case <-ctx.Done():
+		return message{}, ctx.Err()
+	}
+}
+
+// supervise keeps one place in the pool filled.
+func (p *pool) supervise(ctx context.Context, w *worker) {
+	pauses := &backoff.ExponentialBackOff{InitialInterval: time.Second, Multiplier: 2, MaxInterval: 30 * time.Second}
+	pauses.Reset()
+	for ctx.Err() == nil {
+		var err error
+		if w == nil {
+			w, _, err = p.launch.start(ctx)
+		}
+		if err != nil {
+			p.refuseFor(ctx, pauses.NextBackOff(), err)
+			continue
+		}
+		pauses.Reset()
+		p.alive.Add(1)
+		err = p.serve(ctx, w)
+		p.alive.Add(-1)
+		w.kill()
+		if w = nil; ctx.Err() == nil {
+			p.launch.log.Warn("replacing a Python worker", "cause", err)
+		}
+	}
+	if w != nil {
+		w.kill()
+	}
+}
+
+// serve returns why the worker can take no more calls.
+func (p *pool) serve(ctx context.Context, w *worker) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-w.exited:
+			return w.fate(nil)
+		case j := <-p.jobs:
+			callCtx, cancel := ctx, func() {}
+			if !j.deadline.IsZero() {
+				callCtx, cancel = context.WithDeadline(ctx, j.deadline)
+			}
+			reply, err := w.call(callCtx, j.request)
+			cancel()
+			j.result <- result{reply, err}
+			if errors.As(err, &brokenError{}) {
+				return err
+			}
+		}
+	}
+}
+
+// refuseFor waits before the next start. If no worker is left, calls fail with the cause meanwhile.
+func (p *pool) refuseFor(ctx context.Context, pause time.Duration, cause error) {
+	if ctx.Err() == nil {
+		p.launch.log.Error("cannot start a Python worker", "error", cause)
+	}
+	var jobs chan job
+	if p.alive.Load() == 0 {
+		jobs = p.jobs
+	}
+	for over := time.After(pause); ; {
+		select {
+		case j := <-jobs:
+			j.result <- result{err: fmt.Errorf("no Python worker can be started: %w", cause)}
+		case <-over:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package python
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/salver-dev/salver/predictors/tensor"
+)
+
+// maxMessageBytes bounds what a worker may send, and so one answer.
+const maxMessageBytes = 1 << 30
+
+// message is a call to a worker, or its reply. On the socket it is the lengths of a JSON header and of the
+// tensors, in eight bytes each, then the header, then the tensors in binary form. wire.py is the other end.
+type message struct {
+	Call   string   `json:"call,omitempty"`
+	Wanted []string `json:"wanted,omitempty"`
+
+	// Error says why a call failed, and BadInput that it was the client's fault.
+	Error    string `json:"error,omitempty"`
+	BadInput bool   `json:"bad_input,omitempty"`
+
+	// A worker's first message describes its model.
+	Columns int           `json:"columns,omitempty"`
+	Names   []string      `json:"names,omitempty"`
+	Inputs  []tensor.Spec `json:"inputs,omitempty"`
+	Outputs []tensor.Spec `json:"outputs,omitempty"`
+	Notes   []string      `json:"notes,omitempty"`
+	Exports bool          `json:"exports,omitempty"`
+
+	// Description comes with an export.
+	Description json.RawMessage `json:"description,omitempty"`
+
+	Layout  []layout `json:"layout"`
+	tensors []tensor.Tensor
+}
+
+type layout struct {
+	Name     string          `json:"name"`
+	Datatype tensor.Datatype `json:"datatype"`
+	Shape    []int           `json:"shape"`
+	Size     int             `json:"size"`
+}
+
+func send(w io.Writer, m message) (err error) {
+	var data []byte
+	for _, t := range m.tensors {
+		start := len(data)
+		if data, err = t.AppendBinary(data); err != nil {
+			return err
+		}
+		m.Layout = append(m.Layout, layout{t.Name, t.Datatype(), t.Shape, len(data) - start})
+	}
+	header, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	frame := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), uint64(len(data)))
+	_, err = w.Write(append(append(frame, header...), data...))
+	return err
+}
+
+func receive(r io.Reader) (m message, err error) {
+	var sizes [2]uint64
+	if err := binary.Read(r, binary.LittleEndian, sizes[:]); err != nil {
+		return m, err
+	}
+	if max(sizes[0], sizes[1]) > maxMessageBytes {
+		return m, errors.New("its answer is larger than 1 GiB")
+	}
+	frame := make([]byte, sizes[0]+sizes[1])
+	if _, err := io.ReadFull(r, frame); err != nil {
+		return m, err
+	}
+	if err := json.Unmarshal(frame[:sizes[0]], &m); err != nil {
+		return m, err
+	}
+	data := frame[sizes[0]:]
+	for _, l := range m.Layout {
+		if l.Size < 0 || l.Size > len(data) {
+			return m, io.ErrUnexpectedEOF
+		}
+		t, err := tensor.FromBinary(tensor.Spec{Name: l.Name, Datatype: l.Datatype, Shape: l.Shape}, data[:l.Size])
+		if err != nil {
+			return m, err
+		}
+		m.tensors, data = append(m.tensors, t), data[l.Size:]
+	}
+	return m, nil
+}

@@ -1,0 +1,162 @@
+package python
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/salver-dev/salver/predictors/engine"
+)
+
+// maxLine is the longest line of a worker's output that is logged in one piece.
+const maxLine = 16 << 10
+
+// launcher starts workers for one model.
+type launcher struct {
+	command, env []string
+	log          *slog.Logger
+}
+
+// worker is one Python process. It takes one call at a time, on a socket of its own, so that nothing that
+// the model prints can be taken for an answer.
+type worker struct {
+	cmd    *exec.Cmd
+	socket net.Conn
+	// exited is closed when the process has ended.
+	exited chan struct{}
+	kill   func()
+}
+
+// brokenError says that a worker is of no more use.
+type brokenError struct{ error }
+
+func (e brokenError) Unwrap() error { return e.error }
+
+// start returns a worker that has loaded the model, and its description of it.
+func (l *launcher) start(ctx context.Context) (*worker, message, error) {
+	w, err := l.spawn()
+	if err != nil {
+		return nil, message{}, fmt.Errorf("%w: %w; name one with --python", ErrInterpreter, err)
+	}
+	loaded, err := w.call(ctx, message{Call: "load"})
+	if err != nil {
+		w.kill()
+		return nil, message{}, err
+	}
+	return w, loaded, nil
+}
+
+func (l *launcher) spawn() (*worker, error) {
+	ours, theirs, err := socketPair()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = theirs.Close() }()
+	output, printed := io.Pipe()
+	cmd := exec.Command(l.command[0], l.command[1:]...)
+	cmd.Env, cmd.ExtraFiles, cmd.Stdout, cmd.Stderr = l.env, []*os.File{theirs}, printed, printed
+	// In a group of its own, Ctrl-C does not cut its request short, and its children can be ended with it.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.WaitDelay = time.Second
+	if err := cmd.Start(); err != nil {
+		return nil, errors.Join(err, ours.Close())
+	}
+
+	w := &worker{cmd: cmd, socket: ours, exited: make(chan struct{})}
+	killGroup := sync.OnceFunc(func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) })
+	w.kill = func() {
+		killGroup()
+		<-w.exited
+		_ = ours.Close()
+	}
+	logged := make(chan struct{})
+	go func() {
+		logLines(output, l.log.With("worker", cmd.Process.Pid))
+		close(logged)
+	}()
+	go func() {
+		_ = cmd.Wait() // ProcessState says how it ended
+		killGroup()    // a child of its own could keep the socket open
+		_ = printed.Close()
+		<-logged
+		close(w.exited)
+	}()
+	return w, nil
+}
+
+func socketPair() (ours net.Conn, theirs *os.File, err error) {
+	// The lock keeps a worker that starts meanwhile from inheriting either end.
+	syscall.ForkLock.RLock()
+	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err == nil {
+		syscall.CloseOnExec(fds[0])
+		syscall.CloseOnExec(fds[1])
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, nil, err
+	}
+	file, theirs := os.NewFile(uintptr(fds[0]), "server"), os.NewFile(uintptr(fds[1]), "worker")
+	defer func() { _ = file.Close() }()
+	if ours, err = net.FileConn(file); err != nil {
+		return nil, nil, errors.Join(err, theirs.Close())
+	}
+	return ours, theirs, nil
+}
+
+func logLines(output io.Reader, log *slog.Logger) {
+	for lines := bufio.NewReaderSize(output, maxLine); ; {
+		line, err := lines.ReadSlice('\n')
+		if text := strings.TrimRight(string(line), "\r\n"); text != "" {
+			log.Info("the model printed", "text", text)
+		}
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return
+		}
+	}
+}
+
+// call kills the worker if ctx ends first: Python cannot be interrupted safely.
+func (w *worker) call(ctx context.Context, request message) (message, error) {
+	stop := context.AfterFunc(ctx, w.kill)
+	var reply message
+	err := send(w.socket, request)
+	if err == nil {
+		reply, err = receive(w.socket)
+	}
+	switch {
+	case !stop():
+		return reply, brokenError{ctx.Err()}
+	case err != nil:
+		return reply, brokenError{w.fate(err)}
+	case reply.BadInput:
+		return reply, engine.BadInput("%s", reply.Error)
+	case reply.Error != "":
+		return reply, errors.New(reply.Error)
+	}
+	return reply, nil
+}
+
+// fate says why the socket failed.
+func (w *worker) fate(socketErr error) error {
+	defer w.kill()
+	select {
+	case <-w.exited:
+	case <-time.After(2 * w.cmd.WaitDelay):
+		return fmt.Errorf("the Python worker was stopped: %w", socketErr)
+	}
+	if status, ok := w.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signal() == syscall.SIGKILL {
+		return errors.New("the Python worker was killed, most likely for lack of memory; raise resources.limits.memory, or lower --workers")
+	}
+	return fmt.Errorf("the Python worker ended (%s); its last output is in the log", w.cmd.ProcessState)
+}

@@ -1,0 +1,60 @@
+"""TorchScript files, and those of torch.export."""
+
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from .arrays import Arrays, cast
+from .model import Model
+
+
+def load(path: Path) -> Model:
+    with zipfile.ZipFile(path) as archive:
+        scripted = any(name.endswith("/constants.pkl") for name in archive.namelist())
+    with path.open("rb") as file:  # torch.export.load goes by a path's ending
+        module, dtypes, keywords = open_script(file) if scripted else open_export(file)
+
+    def prepare(inputs: Arrays) -> dict[str, Any]:
+        if len(inputs) == 1 and list(inputs)[0] not in dtypes:
+            inputs = dict(zip(dtypes, inputs.values(), strict=False))
+        if unknown := inputs.keys() - dtypes.keys():
+            raise ValueError(f"the model has no input {min(unknown)!r}; it takes {', '.join(dtypes)}")
+        return {name: to_tensor(name, inputs[name], *dtypes[name]) for name in dtypes if name in inputs}
+
+    def predict(tensors: dict[str, Any]) -> Any:
+        positional = [tensor for name, tensor in tensors.items() if name not in keywords]
+        with torch.inference_mode():
+            result = module(*positional, **{name: tensors[name] for name in keywords if name in tensors})
+        return tuple(result) if isinstance(result, list) else result
+
+    return Model({"predict": predict}, prepare, (ValueError, TypeError, IndexError, RuntimeError, AssertionError))
+
+
+# For each input, its type, and whether integers are left as they are.
+Dtypes = dict[str, tuple[Any, bool]]
+
+
+def open_script(file: Any) -> tuple[Any, Dtypes, list[str]]:
+    """TorchScript records no types, so floats follow the weights, and only embeddings get integers."""
+    module = torch.jit.load(file, map_location="cpu").eval()
+    dtype = next((p.dtype for p in module.parameters() if p.is_floating_point()), torch.float32)
+    embeds = any(part.original_name.startswith("Embedding") for part in module.modules())
+    names = [argument.name for argument in module.forward.schema.arguments[1:]]
+    return module, dict.fromkeys(names, (dtype, embeds)), names
+
+
+def open_export(file: Any) -> tuple[Any, Dtypes, list[str]]:
+    program = torch.export.load(file)
+    names = program.graph_signature.user_inputs
+    dtypes = {node.name: (node.meta["val"].dtype, False) for node in program.graph.nodes if node.name in names}
+    return program.module(), dtypes, list(program.call_spec.in_spec.child(1).context)
+
+
+def to_tensor(name: str, array: Any, dtype: Any, keeps_integers: bool) -> Any:
+    if array.dtype.kind == "b" or (keeps_integers and array.dtype.kind in "iu"):
+        return torch.from_numpy(array)
+    if dtype.is_floating_point:
+        return torch.from_numpy(array).to(dtype)
+    return torch.from_numpy(cast(name, array, torch.empty(0, dtype=dtype).numpy().dtype))

@@ -1,0 +1,43 @@
+"""scikit-learn estimators, and those of XGBoost and LightGBM, saved with pickle, joblib or skops."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from . import export
+from .model import Model, methods_of
+from .pickles import unpickle
+from .tables import Table
+
+
+def load(path: Path) -> Model:
+    estimator, notes = unpickle(path)
+    methods = methods_of(estimator)
+    if "predict" not in methods:
+        raise TypeError(f"the file holds a {type(estimator).__name__}, which has no predict; save the fitted estimator")
+    if hasattr(estimator, "inplace_predict"):  # XGBoost's Booster, whose predict takes only a DMatrix
+        methods["predict"] = estimator.inplace_predict
+    elif type(estimator).__module__.startswith("sklearn."):
+        from sklearn.utils.validation import check_is_fitted
+
+        check_is_fitted(estimator)
+
+    width, names = columns_of(estimator)
+    return Model(
+        methods,
+        prepare=Table(estimator, width, names),
+        input_errors=(ValueError, TypeError, KeyError, IndexError, AttributeError),
+        columns=width,
+        names=names,
+        closed=True,
+        notes=notes,
+        exporter=partial(export.export, estimator) if export.is_ensemble(estimator) else None,
+    )
+
+
+def columns_of(estimator: Any) -> tuple[int, list[str]]:
+    if hasattr(estimator, "inplace_predict"):
+        return estimator.num_features(), estimator.feature_names or []
+    if hasattr(estimator, "feature_name"):  # LightGBM's Booster
+        return estimator.num_feature(), estimator.feature_name()
+    return getattr(estimator, "n_features_in_", 0), [str(name) for name in getattr(estimator, "feature_names_in_", [])]

@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/salver-dev/salver/predictors/internal/excerpt"
+	"github.com/salver-dev/salver/predictors/tensor"
+)
+
+// Name returns a column's name, which is its number if the model has none.
+func (c Columns) Name(column int) string {
+	if column < len(c.Names) {
+		return c.Names[column]
+	}
+	return strconv.Itoa(column)
+}
+
+// Arrange checks that inputs are the model's table, and returns either one tensor of rows or one for each
+// column, in the model's order.
+func (c Columns) Arrange(inputs []tensor.Tensor) ([]tensor.Tensor, error) {
+	if len(inputs) == 1 && len(inputs[0].Shape) == 2 && inputs[0].Shape[1] == c.Count {
+		return inputs, nil
+	}
+	if len(inputs) == 1 && !slices.Contains(c.Names, inputs[0].Name) {
+		return nil, BadInput("the input has shape %v; the model takes rows of %s", inputs[0].Shape, c)
+	}
+	given := make(map[string]tensor.Tensor, len(inputs))
+	for _, input := range inputs {
+		if c.Underscored {
+			input.Name = strings.ReplaceAll(input.Name, " ", "_")
+		}
+		if len(input.Shape) == 0 || input.Len() != input.Shape[0] || input.Len() != inputs[0].Len() {
+			return nil, BadInput("the input %s has shape %v; every column needs one value for each row", excerpt.Quote(input.Name), input.Shape)
+		}
+		if _, twice := given[input.Name]; twice {
+			return nil, BadInput("the column %s occurs twice", excerpt.Quote(input.Name))
+		}
+		input.Shape = input.Shape[:1]
+		given[input.Name] = input
+	}
+	var columns []tensor.Tensor
+	for i := range c.Count {
+		column, ok := given[c.Name(i)]
+		if !ok {
+			return nil, BadInput("the inputs lack the column %q; the model takes %s", c.Name(i), c)
+		}
+		columns = append(columns, column)
+		delete(given, column.Name)
+	}
+	for name := range given {
+		return nil, BadInput("the inputs have the unknown column %s; the model takes %s", excerpt.Quote(name), c)
+	}
+	return columns, nil
+}
+
+// Encode turns inputs of any datatype into the one tensor that a model with Metadata.Encoded takes.
+func (c Columns) Encode(inputs []tensor.Tensor) ([]tensor.Tensor, error) {
+	inputs, err := c.Arrange(inputs)
+	if err != nil {
+		return nil, err
+	}
+	rows, width := inputs[0].Shape[0], c.Count/len(inputs)
+	table := make([]float64, rows*c.Count)
+	for first, input := range inputs {
+		numbers, numeric := input.Floats()
+		texts, _ := input.Data.([]string)
+		for i := range input.Len() {
+			row, column := i/width, first+i%width
+			cell := &table[row*c.Count+column]
+			switch {
+			case numeric:
+				*cell, err = c.EncodeNumber(column, numbers[i])
+			case input.Missing != nil && input.Missing[i]:
+				*cell = math.NaN()
+			default:
+				*cell, err = c.EncodeString(column, []byte(texts[i]))
+			}
+			if err != nil {
+				return nil, BadInput("%s: %v", c.Cell(row, column), err)
+			}
+		}
+	}
+	return []tensor.Tensor{{Name: Input, Shape: []int{rows, c.Count}, Data: table}}, nil
+}
+
+// EncodeNumber returns what the model takes for a number in a column.
+func (c *Columns) EncodeNumber(column int, x float64) (float64, error) {
+	if column < len(c.Categories) && c.Categories[column] != nil {
+		return c.Categories[column].EncodeNumber(x)
+	}
+	return x, nil
+}
+
+// EncodeString returns what the model takes for a string in a column.
+func (c *Columns) EncodeString(column int, text []byte) (float64, error) {
+	if column < len(c.Categories) && c.Categories[column] != nil {
+		return c.Categories[column].EncodeString(text)
+	}
+	return 0, BadInput("%s is a string; send a number, or null for a missing value", excerpt.Quote(string(text)))
+}
+
+// Cell names a place in the table for a message.
+func (c *Columns) Cell(row, column int) string {
+	name := c.Name(column)
+	if column < len(c.Names) {
+		name = strconv.Quote(name)
+	}
+	return "row " + strconv.Itoa(row) + ", column " + name
+}

@@ -1,0 +1,108 @@
+package predictors
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/salver-dev/salver/predictors/engine"
+	"github.com/salver-dev/salver/predictors/engine/onnx"
+	"github.com/salver-dev/salver/predictors/engine/python"
+	"github.com/salver-dev/salver/predictors/engine/trees"
+	"github.com/salver-dev/salver/predictors/internal/modelfile"
+)
+
+var (
+	nativeFormats = []string{modelfile.XGBoost, modelfile.LightGBM, modelfile.ONNX}
+	// Each of these has a module FORMAT_loader in the Python worker.
+	pythonFormats = []string{modelfile.Sklearn, modelfile.MLflow, modelfile.PyTorch, modelfile.TensorFlow, modelfile.HuggingFace, modelfile.Python}
+)
+
+// unlimitedWorkers bounds the workers where there is no CPU limit: each holds a copy of the model, and
+// a node may have a hundred cores.
+const unlimitedWorkers = 2
+
+// Formats lists the model formats that can be served.
+func Formats() []string { return slices.Concat(nativeFormats, pythonFormats) }
+
+// acceptedFor returns the formats that a model may have. The user's own class goes before the files
+// that it loads.
+func acceptedFor(format string) []string {
+	switch {
+	case format == "":
+		return nil
+	case slices.Contains(pythonFormats, format):
+		return []string{format, modelfile.Python}
+	}
+	return []string{format}
+}
+
+// loading is a model that has been found.
+type loading struct {
+	Config
+	// path is its file or folder, and folder is where its other files are, if it may have any.
+	path, folder string
+}
+
+func (l loading) load(ctx context.Context, format string) (engine.Engine, error) {
+	switch {
+	case format == modelfile.XGBoost && l.BestIteration:
+		return l.trees(trees.LoadXGBoostAtBest)
+	case format == modelfile.XGBoost:
+		return l.trees(trees.LoadXGBoost)
+	case format == modelfile.LightGBM:
+		return l.trees(trees.LoadLightGBM)
+	case format == modelfile.ONNX:
+		return l.onnx(ctx)
+	case format == modelfile.MLflow:
+		return l.mlflow(ctx)
+	default:
+		return l.python(ctx, format)
+	}
+}
+
+func (l loading) trees(load func([]byte) (engine.Engine, error)) (engine.Engine, error) {
+	data, err := os.ReadFile(l.path)
+	if err != nil {
+		return nil, err
+	}
+	return load(data)
+}
+
+func (l loading) onnx(ctx context.Context) (_ engine.Engine, err error) {
+	options := onnx.Options{Library: l.ONNXRuntime}
+	options.Threads, _ = cpus()
+	if options.Library == "" {
+		if options.Library, err = onnx.FindLibrary(ctx, l.Python); err != nil {
+			return nil, err
+		}
+	}
+	l.Log.Info("starting ONNX Runtime", "library", options.Library, "threads", options.Threads)
+	return onnx.Load(l.path, options)
+}
+
+func (l loading) python(ctx context.Context, loader string) (engine.Engine, error) {
+	options := python.Options{Python: cmp.Or(l.Python, "python3"), Loader: loader, Path: l.path, Dir: l.Dir, Workers: l.Workers, Log: l.Log}
+	cores, limited := cpus()
+	if options.Workers == 0 {
+		if options.Workers = cores; !limited {
+			options.Workers = min(cores, unlimitedWorkers)
+		}
+	}
+	options.Threads = max(1, cores/options.Workers)
+
+	requirements := filepath.Join(l.folder, "requirements.txt")
+	switch _, err := os.Stat(requirements); {
+	case l.folder == "" || err != nil:
+	case !l.Requirements:
+		l.Log.Warn("requirements.txt is not installed, as --requirements is false")
+	default:
+		if options.Packages, err = python.Install(ctx, options.Python, requirements, l.Dir, l.Log); err != nil {
+			return nil, err
+		}
+	}
+	l.Log.Info("starting Python", "python", options.Python, "workers", options.Workers, "threads", options.Threads)
+	return python.Load(ctx, options)
+}

@@ -1,0 +1,170 @@
+package v1
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/salver-dev/salver/predictors/engine"
+	"github.com/salver-dev/salver/predictors/internal/excerpt"
+	"github.com/salver-dev/salver/predictors/internal/jsonscan"
+	"github.com/salver-dev/salver/predictors/protocol/internal/jsondata"
+	"github.com/salver-dev/salver/predictors/tensor"
+)
+
+// maxFields bounds the columns of a model that does not say which it takes.
+const maxFields = 1 << 16
+
+// instances reads rows of any shape and type. Objects give one tensor for each key. Other rows give one
+// tensor, or one for each column if the model has several inputs or the columns differ in type.
+type instances struct {
+	*Decoder
+	json *jsonscan.Scanner
+
+	rows int
+	// whole collects rows that are not objects, and fields those that are.
+	whole  field
+	fields []*field
+	index  map[string]int
+}
+
+// field is the values under one name, with the shape that they have in each row.
+type field struct {
+	name   string
+	values *jsondata.Values
+	shape  []int
+	rows   int
+}
+
+func (f *field) read(json *jsonscan.Scanner) (shape []int, err error) {
+	if f.values == nil {
+		f.values = &jsondata.Values{}
+	}
+	shape, err = f.values.Read(json)
+	if f.rows++; f.rows == 1 {
+		f.shape = shape
+	} else if err == nil && !slices.Equal(shape, f.shape) {
+		err = fmt.Errorf("its shape is %v, and in row 0 it is %v", shape, f.shape)
+	}
+	return shape, err
+}
+
+func (r *instances) readRow(row int) error {
+	r.rows++
+	object := r.json.Peek() == jsonscan.Object
+	if row > 0 && object != (r.index != nil) {
+		return fmt.Errorf("only one of row 0 and row %d is an object; send every row in the same form", row)
+	}
+	if object {
+		return r.readObject(row)
+	}
+	shape, err := r.whole.read(r.json)
+	if width, fixed := r.width(); fixed && len(shape) == 1 && shape[0] != width && (err == nil || row > 0) {
+		if len(r.inputs) == 1 {
+			return fmt.Errorf("row %d has %d values; the model takes %d", row, shape[0], width)
+		}
+		return r.wrongWidth(row, shape[0])
+	}
+	if err != nil {
+		return fmt.Errorf("row %d: %w", row, err)
+	}
+	if r.takesColumns() && len(shape) != 1 {
+		return fmt.Errorf(`row %d is not a list of single values; the model takes rows of %s, and one row is sent as {"instances": [[…]]}`, row, r.columns)
+	}
+	return nil
+}
+
+// takesColumns reports whether a row that is a list holds one value for each of r.columns.
+func (r *instances) takesColumns() bool { return r.columns.Count > 0 && len(r.inputs) != 1 }
+
+func (r *instances) width() (width int, fixed bool) {
+	if len(r.inputs) == 1 && len(r.inputs[0].Shape) == 2 {
+		return r.inputs[0].Shape[1], r.inputs[0].Shape[1] != tensor.Dynamic
+	}
+	return r.columns.Count, r.takesColumns()
+}
+
+func (r *instances) readObject(row int) error {
+	if r.columns.Count > len(r.columns.Names) {
+		return r.noNames(row)
+	}
+	if r.index == nil {
+		r.index = map[string]int{}
+		for _, name := range r.columns.Names {
+			r.addField(name)
+		}
+	}
+	err := r.json.Object(func(key []byte) error {
+		i, known := r.index[string(key)]
+		switch {
+		case known:
+		case r.columns.Count > 0:
+			return r.unknownColumn(row, key)
+		case row > 0:
+			return absentColumn(0, string(key))
+		case len(r.fields) == maxFields:
+			return fmt.Errorf("row 0 has more than %d columns", maxFields)
+		default:
+			i = r.addField(string(key))
+		}
+		if r.fields[i].rows > row {
+			return repeatedColumn(row, key)
+		}
+		if _, err := r.fields[i].read(r.json); err != nil {
+			return fmt.Errorf("row %d, column %s: %w", row, excerpt.Quote(string(key)), err)
+		}
+		return nil
+	})
+	if i := slices.IndexFunc(r.fields, func(f *field) bool { return f.rows <= row }); err == nil && i >= 0 {
+		return absentColumn(row, r.fields[i].name)
+	}
+	return err
+}
+
+func (r *instances) addField(name string) int {
+	r.index[name], r.fields = len(r.fields), append(r.fields, &field{name: name})
+	return len(r.fields) - 1
+}
+
+func (r *instances) tensors() (tensors []tensor.Tensor, err error) {
+	if r.rows == 0 || (r.index != nil && len(r.fields) == 0) {
+		return nil, errors.New(`"instances" holds no values; ` + form)
+	}
+	if r.index == nil {
+		r.splitWhole()
+	}
+	for i, f := range r.fields {
+		spec := tensor.Spec{Name: f.name, Shape: append([]int{r.rows}, f.shape...)}
+		if i < len(r.inputs) {
+			spec.Datatype = r.inputs[i].Datatype
+			// A converter gives each column of a table the shape [rows, 1].
+			if want := r.inputs[i].Shape; len(f.shape) == 0 && len(want) == 2 && want[1] == 1 {
+				spec.Shape = append(spec.Shape, 1)
+			}
+		}
+		if spec.Datatype == "" {
+			spec.Datatype, _ = f.values.Datatype()
+		}
+		t, unfit := f.values.Tensor(spec)
+		if unfit != nil {
+			return nil, fmt.Errorf("row %d of %s: %w", unfit.Index/(f.values.Len()/r.rows), excerpt.Quote(f.name), unfit)
+		}
+		tensors = append(tensors, t)
+	}
+	return tensors, nil
+}
+
+func (r *instances) splitWhole() {
+	_, mixed := r.whole.values.Datatype()
+	if len(r.inputs) == 1 || (len(r.inputs) == 0 && (!mixed || len(r.whole.shape) != 1 || r.whole.shape[0] > maxFields)) {
+		r.whole.name = engine.Input
+		if len(r.inputs) == 1 {
+			r.whole.name = r.inputs[0].Name
+		}
+		r.fields = []*field{&r.whole}
+		return
+	}
+	for column, width := 0, r.whole.shape[0]; column < width; column++ {
+		r.fields = append(r.fields, &field{name: r.columns.Name(column), values: r.whole.values.Column(column, width)})
+	}
+}
