@@ -47,6 +47,10 @@ spec:
         keys, 'serving.mode' in keys)
       message: "serving.mode has an effect only under metadata.annotations: move it there"
     - expression: >-
+        !object.metadata.?annotations.orValue({}).exists(key, key != 'serving.mode' &&
+        key.matches('(?i)^serving([._/-]?modes?|[.]mod|[.](kserve[.]io|salver[.]dev)/(deployment)?mode)$'))
+      message: "metadata.annotations: Salver reads the mode only from the key serving.mode: correct the key"
+    - expression: >-
         !variables.p.?labels.orValue({}).exists(key, key.startsWith('serving.salver.dev/') || key.startsWith('serving.knative.dev/'))
       message: "spec.predictor.labels: Salver and Knative find pods by the labels under serving.salver.dev/ and serving.knative.dev/: use other keys"
 ---

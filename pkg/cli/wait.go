@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/go-logr/logr"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
@@ -24,7 +25,8 @@ func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration
 	if err != nil {
 		return err
 	}
-	ctx, cancel := watchtools.ContextWithOptionalTimeout(ctx, timeout)
+	// The watch would log its own end as an error.
+	ctx, cancel := watchtools.ContextWithOptionalTimeout(logr.NewContext(ctx, logr.Discard()), timeout)
 	defer cancel()
 	var last string
 	_, err = watchtools.UntilWithSync(ctx, s.listWatch(), &v1beta1.InferenceService{}, nil, func(event watch.Event) (bool, error) {

@@ -41,7 +41,7 @@ func (p *pass) markReadiness(status *v1beta1.InferenceServiceStatus) {
 		notes = append(notes, c.Notes...)
 	}
 	switch {
-	case len(p.oldModes()) > 0:
+	case len(p.oldModes()) > 0 || p.justHandedOver():
 		status.MarkReconciling(v1beta1.ReasonSwitchingMode, sentences(fmt.Sprintf("Switching to %s mode.", p.target.Mode), sentences(waiting...)))
 	case len(waiting) > 0 || p.applyErr != nil:
 		if p.applyErr != nil {

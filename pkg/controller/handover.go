@@ -3,10 +3,12 @@ package controller
 import (
 	"context"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
 	"github.com/salver-dev/salver/pkg/deployer"
 	"github.com/salver-dev/salver/pkg/workload"
 )
@@ -77,6 +79,16 @@ func (p *pass) retireOldModes(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// justHandedOver holds Ready back while nodes and ingresses load the new address. Nothing reports that,
+// and no pod's start covers the time, as it does in a first deployment.
+func (p *pass) justHandedOver() bool {
+	const loadTime = 3 * time.Second
+	ready := p.isvc.Status.Condition(v1beta1.ConditionReady)
+	return ready != nil && ready.Reason == v1beta1.ReasonSwitchingMode && slices.ContainsFunc(p.addresses(p.target), func(address client.Object) bool {
+		return time.Since(address.GetCreationTimestamp().Time) < loadTime
+	})
 }
 
 func (p *pass) deleteAll(ctx context.Context, m *mode, objects []client.Object) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,6 +51,8 @@ func Check(isvc *v1beta1.InferenceService, mode deployer.Description) error {
 
 	refuseIf(hasKey(isvc.Labels, isMode) || hasKey(p.Labels, isMode) || hasKey(p.Annotations, isMode),
 		"serving.mode has an effect only under metadata.annotations: move it there")
+	refuseIf(hasKey(isvc.Annotations, meansMode),
+		"metadata.annotations: Salver reads the mode only from the key serving.mode: correct the key")
 	refuseIf(hasKey(p.Labels, isReserved),
 		"spec.predictor.labels: Salver and Knative find pods by the labels under serving.salver.dev/ and serving.knative.dev/: use other keys")
 	return errors.Join(errs...)
@@ -71,6 +74,11 @@ func hasKey(m map[string]string, matches func(string) bool) bool {
 }
 
 func isMode(key string) bool { return key == v1beta1.ModeAnnotation }
+
+// likeMode matches the likely slips, and KServe's key. Each would otherwise give the default mode.
+var likeMode = regexp.MustCompile(`(?i)^serving([._/-]?modes?|\.mod|\.(kserve\.io|salver\.dev)/(deployment)?mode)$`)
+
+func meansMode(key string) bool { return !isMode(key) && likeMode.MatchString(key) }
 
 func isReserved(key string) bool {
 	return strings.HasPrefix(key, "serving.salver.dev/") || strings.HasPrefix(key, "serving.knative.dev/")

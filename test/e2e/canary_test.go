@@ -36,6 +36,7 @@ var _ = Describe("A canary", func() {
 
 		ns.Serve("", modelB.spec(), "canaryTrafficPercent: 30")
 		Expect(rollout("status")).To(ContainSubstring("takes 30%"))
+		Expect(rollout("status")).To(MatchRegexp(`^m is ready[^\n]*\n$`))
 		Expect(ns.Status().TrafficSummary).To(Equal("70% prev, 30% latest"))
 		expectSplit(address(), map[model]int{modelA: 70, modelB: 30})
 		expectOnly(tagURL(v1beta1.TagPrev), modelA)

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/contract"
 )
 
 // autoscalePatience covers metrics-server's samples and the autoscaler's own period.
@@ -38,6 +40,25 @@ var _ = Describe("Scaling", func() {
 		Eventually(count).WithArguments("pod,hpa").Should(Equal(1))
 		load.expectNoneLost()
 		Expect(ns.History()).To(HaveLen(2))
+	})
+
+	It("scales, stops and starts the old model while a new one fails, in raw mode", func() {
+		ns.Serve("raw", modelA.spec())
+		ns.Await(v1beta1.ReasonAvailable)
+		ns.Serve("raw", modelB.at(privateURI()))
+		for _, count := range []int{1, 3, 0, 2} {
+			kubectl("scale", "isvc/m", fmt.Sprint("--replicas=", count))
+			Eventually(readyPods).Should(HaveLen(count))
+			if count > 0 {
+				ns.Await(string(contract.ModelNotFound))
+				expectOnly(address(), modelA)
+			}
+		}
+		generation := ns.Deployment().Generation
+		Consistently(ns.Deployment, "6s").Should(HaveField("Generation", generation))
+		modelB.uploadTo(privateURI())
+		ns.Await(v1beta1.ReasonAvailable)
+		expectOnly(address(), modelB)
 	})
 
 	It("adds pods under load, in raw mode", func() {

@@ -125,6 +125,12 @@ var _ = Describe("A cluster with no Knative and no policy", Ordered, func() {
 			message := ns.Await(v1beta1.ReasonInvalidSpec, rule.path).Condition(v1beta1.ConditionReady).Message
 			Expect(guarded.TryApply(harness.Manifest("m", rule.mode, rule.fields...))).To(MatchError(HaveSuffix(message)))
 		}
+		for _, key := range []string{"serving.mod", "Serving.Mode", "serving.kserve.io/deploymentMode"} {
+			mistyped := strings.Replace(harness.Manifest("m", "raw", model(key)), "serving.mode:", key+":", 1)
+			ns.ApplyYAML(mistyped)
+			message := ns.Await(v1beta1.ReasonInvalidSpec, "correct the key").Condition(v1beta1.ConditionReady).Message
+			Expect(guarded.TryApply(mistyped)).To(MatchError(HaveSuffix(message)))
+		}
 	})
 
 	It("lets a service that the policy would refuse be deleted", func() {

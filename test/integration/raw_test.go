@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/test/harness"
 	"github.com/salver-dev/salver/test/standin"
 )
 
@@ -105,6 +106,13 @@ var _ = Describe("Raw mode", func() {
 			g.Expect(standin.URI(d.Spec.Template.Spec)).To(Equal(uri("broken")))
 			g.Expect(d.Status.ReadyReplicas).To(BeEquivalentTo(1), "the baseline's pod")
 		}).Should(Succeed())
+	})
+
+	It("names the service that has a name already", func() {
+		ns.ApplyYAML(harness.Manifest("m-predictor", "raw", model("b")))
+		Eventually(ns.Read).WithArguments("m-predictor", &corev1.Service{}).Should(Succeed())
+		ns.Serve("raw", model("a"))
+		ns.Await(v1beta1.ReasonNotOwned, "belongs to the InferenceService m-predictor")
 	})
 
 	It("leaves someone else's Deployment alone, and names it", func() {

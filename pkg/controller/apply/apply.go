@@ -123,7 +123,11 @@ func (a Applier) claim(kind string, live client.Object) error {
 	if metav1.IsControlledBy(live, a.Owner) && (mode == a.Mode || !labelled) && !going {
 		return nil
 	}
-	// With our label and an owner, it comes from another mode or from a deleted service of this name.
-	ours := labels[v1beta1.ServiceLabel] == a.Owner.Name && metav1.GetControllerOf(live) != nil
-	return &NameTakenError{Kind: kind, Name: live.GetName(), Leaving: going || ours}
+	taken := &NameTakenError{Kind: kind, Name: live.GetName(), Leaving: going}
+	if owner := metav1.GetControllerOf(live); owner != nil {
+		taken.Owner = owner.Kind + " " + owner.Name
+		// With our label, it comes from another mode or from a deleted service of this name.
+		taken.Leaving = going || labels[v1beta1.ServiceLabel] == a.Owner.Name
+	}
+	return taken
 }

@@ -10,6 +10,8 @@ import (
 // NameTakenError says that an object was left alone, because it is not ours to change.
 type NameTakenError struct {
 	Kind, Name string
+	// Owner is its controller, as "Kind name", if it has one.
+	Owner string
 	// Leaving is true if the object will go by itself.
 	Leaving bool
 }
@@ -17,6 +19,9 @@ type NameTakenError struct {
 func (e *NameTakenError) Error() string {
 	if e.Leaving {
 		return fmt.Sprintf("Waiting for the old %s %s to go.", e.Kind, e.Name)
+	}
+	if e.Owner != "" {
+		return fmt.Sprintf("The %s %q already exists and belongs to the %s. Rename this service.", e.Kind, e.Name, e.Owner)
 	}
 	return fmt.Sprintf("The %s %q already exists and does not belong to this InferenceService. Delete it, or rename this service.", e.Kind, e.Name)
 }

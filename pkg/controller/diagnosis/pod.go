@@ -145,9 +145,16 @@ func exited(container *corev1.Container, state *corev1.ContainerStateTerminated)
 
 const readLog = "Read its log with kubectl logs --previous."
 
+// cures are in the spec's terms, which the container does not know.
+var cures = map[contract.Reason]string{
+	contract.ModelNotFound:  ". Correct storageUri, or upload the model.",
+	contract.AccessDenied:   ". Check the credentials in env and envFrom.",
+	contract.DownloadFailed: ". Check the store's address, and that pods can reach it.",
+}
+
 func fromContainer(terminationMessage string) *deployer.Failure {
 	if told, ok := contract.ParseFailure(terminationMessage); ok {
-		return &deployer.Failure{Reason: string(told.Reason), Message: told.Message}
+		return &deployer.Failure{Reason: string(told.Reason), Message: told.Message + cures[told.Reason]}
 	}
 	return nil
 }

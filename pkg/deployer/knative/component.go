@@ -39,6 +39,8 @@ type revision struct {
 	pods     int
 	// routed: the Knative Service's spec names it.
 	routed bool
+	// serves: the Knative Service's status names it.
+	serves bool
 	// crashed: its pods all fail, or did when it last had any.
 	crashed bool
 	// retired: it has stopped standing for its template.
@@ -74,6 +76,7 @@ func (c *component) examine(r *servingv1.Revision, pods []deployer.Pod) *revisio
 		template: r.Labels[v1beta1.TemplateLabel],
 		attempt:  number(r.Annotations[attemptAnnotation]),
 		routed:   names(c.ksvc.Spec.Traffic, r.Name),
+		serves:   names(c.ksvc.Status.Traffic, r.Name),
 		crashed:  slices.Contains(strings.Split(c.ksvc.Annotations[failedAnnotation], ","), r.Name),
 		retired:  slices.Contains(strings.Split(c.ksvc.Annotations[retiredAnnotation], ","), r.Name),
 	}
@@ -135,7 +138,16 @@ func (c *component) candidateReady() bool {
 }
 
 func (r *revision) healthy() bool { return r != nil && r.IsReady() && !r.crashed }
-func (r *revision) failed() bool  { return r != nil && (r.IsFailed() || r.crashed) }
+
+// failed goes by the pods while there are any. Knative also counts an exit of a pod that is terminating,
+// however long ago that was.
+func (r *revision) failed() bool {
+	return r != nil && (r.crashed || (r.IsFailed() && (r.pods == 0 || !r.exited())))
+}
+
+func (r *revision) exited() bool {
+	return strings.HasPrefix(r.Status.GetCondition(servingv1.RevisionConditionReady).GetReason(), "ExitCode")
+}
 
 // held reports whether the revision is kept from Knative's garbage collector.
 func (r *revision) held() bool {

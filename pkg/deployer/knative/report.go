@@ -140,7 +140,7 @@ func (c *component) failure() *deployer.Failure {
 
 // failure is also set during a retry, so that a broken service does not look as if it were mending.
 func (r *revision) failure() *deployer.Failure {
-	if r == nil || r.healthy() || (!r.failed() && r.attempt == 0) {
+	if r == nil || r.healthy() || (!r.failed() && (r.attempt == 0 || r.serves)) {
 		return nil
 	}
 	switch ready := r.Status.GetCondition(apis.ConditionReady); {
@@ -151,7 +151,7 @@ func (r *revision) failure() *deployer.Failure {
 		return &deployer.Failure{Reason: v1beta1.ReasonImagePullFailed, Message: ready.Message + ". Check the image's name and tag, and imagePullSecrets."}
 	case ready.Reason == servingv1.ReasonNotOwned:
 		return &deployer.Failure{Reason: v1beta1.ReasonNotOwned, Message: "Knative says: " + ready.Message}
-	case strings.HasPrefix(ready.Reason, "ExitCode"):
+	case r.exited():
 		return &deployer.Failure{Reason: v1beta1.ReasonContainerFailed, Message: strings.TrimPrefix(ready.Message, servingv1.RevisionContainerExitingMessage(""))}
 	}
 	return deployer.DeadlineExceeded()

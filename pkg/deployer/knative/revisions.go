@@ -53,5 +53,5 @@ func (c *component) lingers(r *revision) bool {
 }
 
 func (c *component) carriesTraffic(r *revision) bool {
-	return r.routed || names(c.ksvc.Status.Traffic, r.Name) || (c.front != nil && names(c.front.Status.Traffic, r.Name))
+	return r.routed || r.serves || (c.front != nil && names(c.front.Status.Traffic, r.Name))
 }

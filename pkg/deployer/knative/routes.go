@@ -82,7 +82,7 @@ func (c *component) frontTraffic() (traffic []servingv1.TrafficTarget) {
 func (c *component) wantsWarmRoute() bool {
 	r := c.candidate
 	return r != nil && !r.failed() && !c.service.Standby && c.minScale() > 1 &&
-		c.Baseline != nil && !names(c.ksvc.Status.Traffic, r.Name)
+		c.Baseline != nil && !r.serves
 }
 
 func (c *component) makeWarmRoute() *servingv1.Route {

@@ -51,3 +51,13 @@ func TestRetriesBackOffToACap(t *testing.T) {
 		g.Expect(r.retryDue(start.Add(wait))).To(BeFalse(), "the kubelet is still trying")
 	}
 }
+
+func TestAnOldExitDoesNotFailARevisionWhosePodIsStarting(t *testing.T) {
+	g := NewWithT(t)
+	r := &revision{Revision: &servingv1.Revision{}, serves: true, attempt: 1}
+	r.Status.MarkContainerHealthyFalse(servingv1.ExitCodeReason(1), "long ago")
+	g.Expect(r.failure()).NotTo(BeNil())
+	r.pods = 1
+	g.Expect(r.failure()).To(BeNil())
+	g.Expect(r.answers()).To(BeTrue())
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"k8s.io/utils/ptr"
+	"knative.dev/serving/pkg/apis/autoscaling"
 	"knative.dev/serving/pkg/apis/serving"
 	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
 
@@ -104,6 +105,10 @@ func (c *component) makeTemplate(t workload.Template, attempt int) servingv1.Rev
 		maps.Copy(pod.Annotations, scalingOf(c.ksvc.Spec.Template.Annotations))
 	} else {
 		maps.Copy(pod.Annotations, c.scaling(t.Annotations))
+		if c.standsFor(t.Hash).healthy() {
+			// This revision only clears the slot of an abandoned candidate, and takes no request.
+			pod.Annotations[autoscaling.MinScaleAnnotationKey] = "0"
+		}
 	}
 
 	return servingv1.RevisionTemplateSpec{

@@ -14,6 +14,7 @@ import (
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/pkg/deployer"
 	"github.com/salver-dev/salver/pkg/workload"
 )
 
@@ -29,9 +30,9 @@ const (
 	defaultDeadlineSeconds = 600
 )
 
-func makeDeployment(w workload.Workload, live *appsv1.Deployment) *appsv1.Deployment {
+func makeDeployment(w workload.Workload, observed deployer.Observed) *appsv1.Deployment {
 	t := w.Candidate
-	if w.Baseline != nil && rebuilding(w, live) {
+	if w.Baseline != nil && baselineFirst(w, deployer.Find[*appsv1.Deployment](observed, w.Name), observed.Pods) {
 		t = *w.Baseline
 	}
 	return &appsv1.Deployment{
@@ -53,10 +54,29 @@ func makeDeployment(w workload.Workload, live *appsv1.Deployment) *appsv1.Deploy
 	}
 }
 
-// rebuilding reports whether a lost Deployment has yet to start the baseline's pods. They come first,
-// so that they serve even if the candidate turns out to be broken.
-func rebuilding(w workload.Workload, live *appsv1.Deployment) bool {
-	return live == nil || (live.Status.ObservedGeneration == 0 && templateOf(live) == w.Baseline.Hash)
+// baselineFirst reports whether the baseline is short of pods. A Deployment starts only its newest
+// template when it is made or leaves zero, and shares a scale-up among all, so a broken candidate would
+// leave too few that serve. The candidate's turn comes again once the baseline's pods exist.
+func baselineFirst(w workload.Workload, live *appsv1.Deployment, pods []deployer.Pod) bool {
+	if live == nil || ptr.Deref(live.Spec.Replicas, 1) == 0 {
+		return true
+	}
+	count := ptr.Deref(live.Spec.Replicas, 1)
+	if templateOf(live) == w.Baseline.Hash {
+		return live.Status.ObservedGeneration < live.Generation || (live.Status.UpdatedReplicas < count && failureOf(live) == nil)
+	}
+	var baseline, failing, ready int32
+	for _, pod := range pods {
+		switch template := pod.Labels[v1beta1.TemplateLabel]; {
+		case template == w.Baseline.Hash:
+			baseline++
+		case template == w.Candidate.Hash && pod.Ready:
+			ready++
+		case template == w.Candidate.Hash && pod.Failure != nil:
+			failing++
+		}
+	}
+	return failing > 0 && ready == 0 && baseline < count
 }
 
 func templateOf(d *appsv1.Deployment) string { return d.Spec.Template.Labels[v1beta1.TemplateLabel] }

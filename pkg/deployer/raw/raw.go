@@ -38,7 +38,7 @@ func (Deployer) Describe() deployer.Description {
 func (Deployer) Plan(service deployer.Service, observed deployer.Observed) (deployer.Plan, error) {
 	var plan deployer.Plan
 	for _, w := range service.Workloads {
-		plan.Objects = append(plan.Objects, makeDeployment(w, deployer.Find[*appsv1.Deployment](observed, w.Name)))
+		plan.Objects = append(plan.Objects, makeDeployment(w, observed))
 		if autoscaled(w.Scaling) {
 			plan.Objects = append(plan.Objects, makeAutoscaler(w))
 		}

@@ -16,7 +16,7 @@ MAX_ERROR = 2000
 
 
 def explain(error: BaseException) -> str:
-    text = f"{type(error).__name__}: {error}"[:MAX_ERROR]
+    text = f"{type(error).__name__}: {error}".partition("\nStack trace:")[0][:MAX_ERROR]
     if isinstance(error, ModuleNotFoundError):
         text += ". Name its package in a requirements.txt beside the model"
     return ". ".join([text, *getattr(error, "__notes__", [])])

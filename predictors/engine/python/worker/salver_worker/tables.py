@@ -1,11 +1,16 @@
 """Builds the table that an estimator was trained on from a request's tensors."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from .arrays import Array, Arrays
+
+MAX_CODES = 2**16
 
 
 def parts(estimator: Any) -> Iterator[Any]:
@@ -30,15 +35,44 @@ def text_columns(estimator: Any) -> dict[str, Any]:
     return found
 
 
-def category_columns(estimator: Any) -> list[int]:
-    """Return the columns that XGBoost or LightGBM was given as pandas categories."""
+def category_columns(estimator: Any) -> dict[int, Callable[[Any], Any]]:
+    """Return the columns that XGBoost or LightGBM was given as pandas categories, each with its converter."""
     library = type(estimator).__module__.partition(".")[0]
     if library == "xgboost":
-        return [i for i, kind in enumerate(booster_of(estimator).feature_types or []) if kind == "c"]
+        booster = booster_of(estimator)
+        columns = [i for i, kind in enumerate(booster.feature_types or []) if kind == "c"]
+        stored = stored_categories(booster) if columns else []
+        return {i: partial(as_known_category, stored[i] if stored else []) for i in columns}
     if library == "lightgbm" and booster_of(estimator).pandas_categorical:
+        # LightGBM matches them to those of training by value.
         params = booster_of(estimator).params
-        return sorted(params.get("categorical_column") or params.get("categorical_feature") or [])
-    return []
+        columns = params.get("categorical_column") or params.get("categorical_feature") or []
+        return dict.fromkeys(columns, lambda column: column.astype("category"))
+    return {}
+
+
+def stored_categories(booster: Any) -> list[list[Any]]:
+    """Read each column's categories from the model itself, since get_categories needs pyarrow."""
+    saved = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
+    columns = []
+    for column in saved.get("gbtree", saved)["model"].get("cats", {}).get("enc", []):
+        if "offsets" in column:
+            text = bytes(byte & 0xFF for byte in column["values"])
+            columns.append([text[start:end].decode() for start, end in pairwise(column["offsets"])])
+        else:
+            columns.append(column["values"])
+    return columns
+
+
+def as_known_category(known: list[Any], column: Any) -> Any:
+    """Where the model stores no names, the column holds codes: a request's own order would mean nothing."""
+    import pandas as pd
+
+    categories = pd.Index(known or range(MAX_CODES))
+    codes = categories.get_indexer(column)
+    if (unknown := column[(codes < 0) & column.notna()]).size:
+        raise ValueError(f"{unknown.iloc[0]!r} in the column {column.name!r} is not a category or code of the model's")
+    return pd.Categorical.from_codes(codes, categories if known else categories[: max(codes.max(), 0) + 1])
 
 
 def booster_of(estimator: Any) -> Any:
@@ -67,8 +101,8 @@ class Table:
 
         names = self.names or list(inputs)
         frame = pd.DataFrame({name: self.column(name, column) for name, column in zip(names, columns, strict=True)})
-        for i in self.categories:
-            frame[names[i]] = as_category(frame[names[i]])
+        for i, convert in self.categories.items():
+            frame[names[i]] = convert(frame[names[i]])
         return frame
 
     def column(self, name: str, values: Array) -> Any:
@@ -87,10 +121,3 @@ def with_nan(values: Array) -> Array:
     if values.dtype != object:
         return values
     return np.where(np.equal(values, np.array(None)), np.array(np.nan, dtype=object), values)
-
-
-def as_category(column: Any) -> Any:
-    """Give whole numbers back their type, which a missing value or a table of floats took from them."""
-    if column.dtype.kind == "f" and (column.dropna() % 1 == 0).all():
-        return column.astype("category").cat.rename_categories(int)
-    return column.astype("category")

@@ -1,0 +1,33 @@
+package models
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/salver-dev/salver/test/toolbox"
+)
+
+func TestBoosters(t *testing.T) { runCases(t, "boosters.py", "python", "python") }
+
+func TestOlderLibraries(t *testing.T) { runCases(t, "legacy.py", "legacy", "python") }
+
+func TestSklearn(t *testing.T) { runCases(t, "estimators.py", "python", "python") }
+
+func TestMLflow(t *testing.T) { runCases(t, "flavours.py", "python", "python", "--requirements=false") }
+
+func TestONNX(t *testing.T) {
+	library := filepath.Join(filepath.Dir(toolbox.Program(t, "onnx", "")), "lib", "libonnxruntime.so")
+	runCases(t, "graphs.py", "python", "python", "--onnxruntime", library)
+}
+
+func TestAMissingLibraryOrInterpreterSaysHowToGetIt(t *testing.T) {
+	for content, flags := range map[string][]string{"\x08\x07\x12": {"--python=", "pip install onnxruntime"}, "\x80\x04": {"--python=/absent", "--python"}} {
+		file := filepath.Join(t.TempDir(), "model")
+		NewWithT(t).Expect(os.WriteFile(file, []byte(content), 0o600)).To(Succeed())
+		s, err := serve(t, "python", file, flags[0], "--onnxruntime=")
+		s.Expect(err).To(MatchError(And(HavePrefix("InvalidConfiguration"), ContainSubstring(flags[1]))))
+	}
+}
