@@ -37,10 +37,11 @@ func FromBinary(spec Spec, data []byte) (Tensor, error) {
 	t := Tensor{Name: spec.Name, Shape: spec.Shape, Data: spec.Datatype.Make(n)}
 	texts, ok := t.Data.([]string)
 	if !ok {
-		if read, err := binary.Decode(data, binary.LittleEndian, t.Data); err != nil || read != len(data) {
+		if binary.Size(t.Data) != len(data) {
 			return Tensor{}, errSize
 		}
-		return t, nil
+		_, err := binary.Decode(data, binary.LittleEndian, t.Data)
+		return t, err
 	}
 	for i := range texts {
 		if len(data) < 4 {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"math"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/engine/trees"
 	"github.com/salver-dev/salver/predictors/tensor"
+	"github.com/salver-dev/salver/test/toolbox"
 )
 
 func TestUnsupportedAndCorruptModelsAreRefusedByName(t *testing.T) {
@@ -90,27 +92,55 @@ func FuzzXGBoost(f *testing.F) {
 	fuzzLoader(f, "xgboost-codes-json", "xgboost-frame-ubj", "xgboost-vector-leaf-ubj", "xgboost-gblinear-json", "xgboost-no-splits-ubj")
 }
 
+func FuzzLegacyXGBoost(f *testing.F) {
+	const train = `
+import sys, numpy, xgboost
+x = numpy.random.default_rng(0).normal(size=(30, 2))
+booster = xgboost.train({"booster": sys.argv[1], "max_depth": 2, "verbosity": 0}, xgboost.DMatrix(x, x[:, 0]), 2)
+sys.stdout.buffer.write(booster.save_raw("deprecated"))`
+	for _, booster := range []string{"gbtree", "dart", "gblinear"} {
+		if isFuzzWorker() {
+			break
+		}
+		model, err := exec.Command(toolbox.Program(f, "legacy", "python"), "-c", train, booster).Output()
+		if _, loadErr := trees.LoadXGBoost(model); err != nil || loadErr != nil {
+			f.Fatalf("%s: %v, %v", booster, err, loadErr)
+		}
+		f.Add(model)
+	}
+	f.Fuzz(func(t *testing.T, model []byte) {
+		checkLoads(t, trees.LoadXGBoost, model)
+		checkLoads(t, trees.LoadXGBoostAtBest, model)
+	})
+}
+
 func FuzzLightGBM(f *testing.F) {
 	fuzzLoader(f, "lightgbm-frame", "lightgbm-linear", "lightgbm-rf", "lightgbm-no-splits")
 }
 
-// fuzzLoader checks that whatever loads also predicts.
+// isFuzzWorker reports whether this process gets its seeds from the coordinator, and so need not train.
+func isFuzzWorker() bool { return flag.Lookup("test.fuzzworker").Value.String() == "true" }
+
 func fuzzLoader(f *testing.F, seeds ...string) {
-	// Workers get their seeds from the coordinator and need not train.
-	if flag.Lookup("test.fuzzworker").Value.String() != "true" {
+	if !isFuzzWorker() {
 		for _, name := range seeds {
 			f.Add(trained(f)[name].model)
 		}
 	}
-	f.Fuzz(func(t *testing.T, model []byte) {
-		e, err := loader(seeds[0])(model)
-		if err != nil || e.Metadata().Columns.Count > 1000 {
-			return
-		}
-		values, width := []float64{0, 1, -2.5, 300, math.NaN(), math.Inf(1)}, e.Metadata().Columns.Count
-		outputs, err := e.Predict(t.Context(), []tensor.Tensor{{Shape: []int{len(values), width}, Data: slices.Repeat(values, width)}})
+	f.Fuzz(func(t *testing.T, model []byte) { checkLoads(t, loader(seeds[0]), model) })
+}
+
+// checkLoads checks that whatever loads also predicts.
+func checkLoads(t *testing.T, load func([]byte) (engine.Engine, error), model []byte) {
+	e, err := load(model)
+	if err != nil || e.Metadata().Columns.Count > 1000 {
+		return
+	}
+	values, width := []float64{0, 1, -2.5, 300, math.NaN(), math.Inf(1)}, e.Metadata().Columns.Count
+	for _, output := range e.Metadata().Outputs {
+		outputs, err := e.Predict(t.Context(), []tensor.Tensor{{Shape: []int{len(values), width}, Data: slices.Repeat(values, width)}}, output.Name)
 		if err != nil || outputs[0].Shape[0] != len(values) {
 			t.Errorf("got %v, %v", outputs, err)
 		}
-	})
+	}
 }

@@ -32,7 +32,9 @@ joblib.dump(pipeline, folder("pipeline", pipeline.predict(request)) / "model.job
 forest = RandomForestRegressor(5, random_state=0).fit(x, y)
 joblib.dump(forest, folder("forest", forest.predict(request)) / "model.joblib")
 
-graph = skl2onnx.to_onnx(make_pipeline(SimpleImputer(), Ridge()).fit(x, -y), x[:1].astype(np.float32)).SerializeToString()
+graph = skl2onnx.to_onnx(
+    make_pipeline(SimpleImputer(), Ridge()).fit(x, -y), x[:1].astype(np.float32)
+).SerializeToString()
 answer = onnxruntime.InferenceSession(graph).run(None, {"X": request.astype(np.float32)})[0]
 (folder("onnx", answer) / "model.onnx").write_bytes(graph)
 

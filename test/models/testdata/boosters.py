@@ -5,7 +5,11 @@ import numpy as np
 import xgboost as xgb
 from cases import GAPPY, REAL, THREE, TWO, ask, case, customers, folder, infer, refuse
 
-for name, y, params in [("binary", TWO, {}), ("softprob", THREE, {}), ("softmax", THREE, {"objective": "multi:softmax"})]:
+for name, y, params in [
+    ("binary", TWO, {}),
+    ("softprob", THREE, {}),
+    ("softmax", THREE, {"objective": "multi:softmax"}),
+]:
     model = xgb.XGBClassifier(n_estimators=5, **params).fit(GAPPY, y)
     model.save_model(folder(f"xgboost-{name}") / "model.json")
     probabilities = model.predict_proba(GAPPY)
@@ -32,7 +36,10 @@ for name, y, kind, params in [
     best = getattr(model, "predict_proba", model.predict)(GAPPY)
     every = model.get_booster().inplace_predict(GAPPY)
     assert not np.allclose(best, every)
-    for variant, want, fields in [("best", best, {"flags": ["--best-iteration"]}), ("all", every, {"logs": ["best_iteration"]})]:
+    for variant, want, fields in [
+        ("best", best, {"flags": ["--best-iteration"]}),
+        ("all", every, {"logs": ["best_iteration"]}),
+    ]:
         model.save_model(folder(f"{name}-{variant}") / "model.ubj")
         case(f"{name}-{variant}", ask(GAPPY, want), **fields)
 

@@ -57,7 +57,9 @@ save("not-what-it-seems", odd)
 case("not-what-it-seems", *answers(odd, X, X), logs=["differs from the estimator's"])
 
 frame = customers()
-columns = make_column_transformer((SimpleImputer(), ["age", "fee"]), (OneHotEncoder(handle_unknown="ignore"), ["plan", "zip"]))
+columns = make_column_transformer(
+    (SimpleImputer(), ["age", "fee"]), (OneHotEncoder(handle_unknown="ignore"), ["plan", "zip"])
+)
 pipeline = make_pipeline(columns, LogisticRegression(max_iter=999)).fit(frame, WORDS)
 gap = frame[frame["plan"].isna()][:1]
 (folder("pipeline") / "model.pkl").write_bytes(pickle.dumps(pipeline))
@@ -88,7 +90,10 @@ for name, model, y in [
     ("lightgbm", lgb.LGBMClassifier(n_estimators=5, verbose=-1, min_data_per_group=5), WORDS),
 ]:
     save(name, model.fit(categories, y), compress="xz")
-    alone = [ask(rows(frame[i : i + 1]), model.predict_proba(categories[i : i + 1]), "predict_proba") for i in (0, *gap.index)]
+    alone = [
+        ask(rows(frame[i : i + 1]), model.predict_proba(categories[i : i + 1]), "predict_proba")
+        for i in (0, *gap.index)
+    ]
     case(name, *answers(model, records(frame), categories), *alone)
 
 save("unfitted", LogisticRegression())

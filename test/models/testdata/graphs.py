@@ -36,7 +36,7 @@ value = helper.make_tensor_value_info
 single = X.astype(np.float32)
 
 arrays = {"bool": np.array([[True, False]]), "text": np.array([["é", ""]], dtype=object)}
-for dtype in map(np.dtype, "u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8".split()):
+for dtype in map(np.dtype, ["u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8"]):
     limits = np.finfo(dtype) if dtype.kind == "f" else np.iinfo(dtype)
     arrays[dtype.name] = np.array([[limits.min, limits.max]], dtype=dtype)
 types = {name: helper.np_dtype_to_tensor_dtype(array.dtype) for name, array in arrays.items()}
@@ -93,10 +93,17 @@ for name, labels in [("zipmap-strings", WORDS), ("zipmap-integers", 10 - THREE)]
 
 frame = customers().assign(y=REAL > 0).dropna()
 y, frame = frame.pop("y"), frame[["plan", "fee"]].astype({"plan": object, "fee": np.float32})
-pipeline = make_pipeline(make_column_transformer((OneHotEncoder(), ["plan"]), remainder="passthrough"), LogisticRegression())
+pipeline = make_pipeline(
+    make_column_transformer((OneHotEncoder(), ["plan"]), remainder="passthrough"), LogisticRegression()
+)
 run = save("columns", skl2onnx.to_onnx(pipeline.fit(frame, y.astype(int)), frame[:1]))
 label = run({name: frame[[name]].to_numpy() for name in frame})["output_label"]
-case("columns", ask(rows(frame), label), ask(records(frame), label), refuse([{"plan": "basic"}], 'lacks the column "fee"'))
+case(
+    "columns",
+    ask(rows(frame), label),
+    ask(records(frame), label),
+    refuse([{"plan": "basic"}], 'lacks the column "fee"'),
+)
 
 hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
 path = folder("minilm") / "model.onnx"

@@ -31,7 +31,9 @@ class Pair(torch.nn.Module):
 
 pair, inputs = Pair(), {"ids": torch.tensor([[1, 2], [3, 8]]), "scale": torch.tensor([[2.0], [3.0]])}
 torch.jit.save(torch.jit.script(pair), folder("script-named") / "model.pt")
-torch.export.save(torch.export.export(pair, (inputs["ids"],), {"scale": inputs["scale"]}), folder("export-named") / "m.pt2")
+torch.export.save(
+    torch.export.export(pair, (inputs["ids"],), {"scale": inputs["scale"]}), folder("export-named") / "m.pt2"
+)
 for name in ("script-named", "export-named"):
     case(name, infer(dict(reversed(inputs.items())), {key: value.detach() for key, value in pair(**inputs).items()}))
 
@@ -45,7 +47,11 @@ def copy(name, repository, kind):
     return model
 
 
-copy("classify", "distilbert/distilbert-base-uncased-finetuned-sst-2-english", transformers.AutoModelForSequenceClassification)
+copy(
+    "classify",
+    "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
+    transformers.AutoModelForSequenceClassification,
+)
 results = transformers.pipeline("text-classification", model=str(folder("classify")))(texts)
 assert [result["label"] for result in results] == ["POSITIVE", "NEGATIVE"]
 high = [result["score"] for result in results]

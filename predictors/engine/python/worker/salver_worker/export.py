@@ -124,7 +124,11 @@ def make_probes(nodes: Array, width: int, with_missing: bool) -> Array:
     for feature, thresholds in zip(features, np.split(splits[order, THRESHOLD], starts[1:]), strict=False):
         picked = rng.choice(thresholds, count)
         single = picked.astype(np.float32)
-        near = [picked, single, *(np.nextafter(x, x.dtype.type(to)) for x in (picked, single) for to in (-np.inf, np.inf))]
+        near = [
+            picked,
+            single,
+            *(np.nextafter(x, x.dtype.type(to)) for x in (picked, single) for to in (-np.inf, np.inf)),
+        ]
         probes[:, int(feature)] = np.choose(rng.integers(len(near), size=count), near)
     if with_missing:
         probes[count // 2 :][rng.random((count - count // 2, width)) < 0.2] = np.nan

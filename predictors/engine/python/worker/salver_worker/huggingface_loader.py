@@ -41,7 +41,9 @@ def classifier(path: Path) -> dict[str, Method]:
     labels = [label for _, label in sorted(pipeline.model.config.id2label.items())]
 
     def probabilities(rows: list[str]) -> list[list[float]]:
-        scores = [{entry["label"]: entry["score"] for entry in row} for row in pipeline(rows, top_k=None, truncation=True)]
+        scores = [
+            {entry["label"]: entry["score"] for entry in row} for row in pipeline(rows, top_k=None, truncation=True)
+        ]
         return [[row[label] for label in labels] for row in scores]
 
     return {"predict": lambda rows: pipeline(rows, truncation=True), "predict_proba": probabilities}
@@ -62,8 +64,14 @@ def embedder(path: Path) -> dict[str, Method]:
     pooling = settings(f"{steps['Pooling']}/config.json", {}) if "Pooling" in steps else {}
     modes = [key.removeprefix("pooling_mode_") for key, on in pooling.items() if key.startswith("pooling_mode_") and on]
     mode = pooling.get("pooling_mode") or "+".join(modes) or "mean"
-    if mode not in ("mean", "mean_tokens", "cls", "cls_token") or steps.keys() - {"Transformer", "Pooling", "Normalize"}:
-        raise TypeError(f"the steps {', '.join(steps)} with {mode} pooling are not supported; use a model.py of your own")
+    if mode not in ("mean", "mean_tokens", "cls", "cls_token") or steps.keys() - {
+        "Transformer",
+        "Pooling",
+        "Normalize",
+    }:
+        raise TypeError(
+            f"the steps {', '.join(steps)} with {mode} pooling are not supported; use a model.py of your own"
+        )
     length = settings("sentence_bert_config.json", {}).get("max_seq_length")
     tokenizer: Any = transformers.AutoTokenizer.from_pretrained(path)
     model = transformers.AutoModel.from_pretrained(path).eval()

@@ -28,7 +28,8 @@ def load(path: Path) -> Model:
         elif len(inputs) == len(dtypes) == 1:
             inputs = dict.fromkeys(dtypes, first)
         inputs = {
-            name: array if dtypes.get(name) is None else cast(name, array, dtypes[name]) for name, array in inputs.items()
+            name: array if dtypes.get(name) is None else cast(name, array, dtypes[name])
+            for name, array in inputs.items()
         }
         if names:
             return pd.DataFrame(inputs)

@@ -17,7 +17,7 @@ def load(path: Path) -> Model:
         module, dtypes, keywords = open_script(file) if scripted else open_export(file)
 
     def prepare(inputs: Arrays) -> dict[str, Any]:
-        if len(inputs) == 1 and list(inputs)[0] not in dtypes:
+        if len(inputs) == 1 and next(iter(inputs)) not in dtypes:
             inputs = dict(zip(dtypes, inputs.values(), strict=False))
         if unknown := inputs.keys() - dtypes.keys():
             raise ValueError(f"the model has no input {min(unknown)!r}; it takes {', '.join(dtypes)}")
