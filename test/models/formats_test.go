@@ -16,6 +16,8 @@ func TestOlderLibraries(t *testing.T) { runCases(t, "legacy.py", "legacy", "pyth
 
 func TestSklearn(t *testing.T) { runCases(t, "estimators.py", "python", "python") }
 
+func TestColumnsKeepTheirKind(t *testing.T) { runCases(t, "kinds.py", "python", "python") }
+
 func TestMLflow(t *testing.T) { runCases(t, "flavours.py", "python", "python", "--requirements=false") }
 
 func TestONNX(t *testing.T) {

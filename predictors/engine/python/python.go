@@ -52,7 +52,7 @@ func Load(ctx context.Context, o Options) (engine.Engine, error) {
 	}
 	metadata := engine.Metadata{
 		Platform: o.Loader, Notes: loaded.Notes, Inputs: loaded.Inputs, Outputs: loaded.Outputs,
-		Columns: engine.Columns{Count: loaded.Columns, Names: loaded.Names},
+		Columns: engine.Columns{Count: loaded.Columns, Names: loaded.Names, Underscored: loaded.Underscored},
 	}
 	if loaded.Exports {
 		native, err := convert(ctx, first, metadata)

@@ -67,6 +67,7 @@ func (l *launcher) spawn() (*worker, error) {
 	cmd.Env, cmd.ExtraFiles, cmd.Stdout, cmd.Stderr = l.env, []*os.File{theirs}, printed, printed
 	// In a group of its own, Ctrl-C does not cut its request short, and its children can be ended with it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	dieWithServer(cmd.SysProcAttr)
 	cmd.WaitDelay = time.Second
 	if err := cmd.Start(); err != nil {
 		return nil, errors.Join(err, ours.Close())

@@ -16,7 +16,7 @@ import (
 const maxFields = 1 << 16
 
 // instances reads rows of any shape and type. Objects give one tensor for each key. Other rows give one
-// tensor, or one for each column if the model has several inputs or the columns differ in type.
+// tensor, or one for each column if the model names its columns or some of them are strings.
 type instances struct {
 	*Decoder
 	json *jsonscan.Scanner
@@ -95,7 +95,7 @@ func (r *instances) readObject(row int) error {
 		}
 	}
 	err := r.json.Object(func(key []byte) error {
-		i, known := r.index[string(key)]
+		i, known := r.find(r.index, key)
 		switch {
 		case known:
 		case r.columns.Count > 0:
@@ -143,7 +143,10 @@ func (r *instances) tensors() (tensors []tensor.Tensor, err error) {
 			}
 		}
 		if spec.Datatype == "" {
-			spec.Datatype, _ = f.values.Datatype()
+			var mixed bool
+			if spec.Datatype, mixed = f.values.Datatype(); mixed {
+				return nil, fmt.Errorf("the column %s holds both strings and other values; send one kind, and null for a missing value", excerpt.Quote(f.name))
+			}
 		}
 		t, unfit := f.values.Tensor(spec)
 		if unfit != nil {
@@ -156,7 +159,9 @@ func (r *instances) tensors() (tensors []tensor.Tensor, err error) {
 
 func (r *instances) splitWhole() {
 	_, mixed := r.whole.values.Datatype()
-	if len(r.inputs) == 1 || (len(r.inputs) == 0 && (!mixed || len(r.whole.shape) != 1 || r.whole.shape[0] > maxFields)) {
+	// Named columns each keep their type, so that integers stay integers beside floats.
+	byColumn := len(r.columns.Names) > 0 || (mixed && len(r.whole.shape) == 1 && r.whole.shape[0] <= maxFields)
+	if len(r.inputs) == 1 || !byColumn {
 		r.whole.name = engine.Input
 		if len(r.inputs) == 1 {
 			r.whole.name = r.inputs[0].Name

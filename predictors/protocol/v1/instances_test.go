@@ -30,7 +30,7 @@ var instanceCases = []struct{ model, instances, want string }{
 	{"anything", `[[1], [1, 2]]`, "row 1: its shape is [2], and in row 0 it is [1]"},
 	{"anything", `[]`, "holds no values"},
 	{"table", `[{"b": 1, "a": "x"}]`, "a BYTES [1], b INT64 [1]"},
-	{"table", `[["x", 1], [2, 1]]`, `row 1 of "a": 2 is not a value of the datatype BYTES`},
+	{"table", `[["x", 1], [2, 1]]`, `the column "a" holds both strings and other values`},
 	{"table", `[{"a": 1, "a": 2}]`, `row 0 has the column "a" twice`},
 	{"table", `[1, 2]`, "row 0 is not a list"},
 	{"unnamed", `[{"a": 1, "b": 2}]`, "no column names"},

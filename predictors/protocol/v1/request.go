@@ -86,6 +86,14 @@ func read(json *jsonscan.Scanner, rows rowReader) error {
 	return json.End()
 }
 
+// find looks a column up by the name that the client gave it.
+func (d *Decoder) find(index map[string]int, name []byte) (column int, known bool) {
+	if column, known = index[string(name)]; !known && d.columns.Underscored {
+		column, known = index[string(bytes.ReplaceAll(name, []byte(" "), []byte("_")))]
+	}
+	return column, known
+}
+
 func (d *Decoder) wrongWidth(row, width int) error {
 	if width == 1 {
 		return fmt.Errorf("row %d has 1 value; the model takes %s", row, d.columns)

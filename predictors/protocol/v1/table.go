@@ -1,7 +1,6 @@
 package v1
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -69,10 +68,7 @@ func (r *table) readObject(row int) error {
 	r.values = append(r.values, make([]float64, count)...)
 	r.given = append(r.given[:0], make([]bool, count)...)
 	err := r.json.Object(func(key []byte) error {
-		column, known := r.byName[string(key)]
-		if !known && r.columns.Underscored {
-			column, known = r.byName[string(bytes.ReplaceAll(key, []byte(" "), []byte("_")))]
-		}
+		column, known := r.find(r.byName, key)
 		if !known {
 			return r.unknownColumn(row, key)
 		}

@@ -72,6 +72,7 @@ case(
     refuse([{"age": 1, "plan": "basic", "fee": 1, "zip": 1, "Age": 1}], 'unknown column "Age"'),
     refuse([[1, "basic", 1, 1], [1, "basic"]], "row 1 has 2 values; the model takes 4 (age, plan"),
     refuse([[1, 2, 1, 1]], "'plan' holds numbers"),
+    refuse([[1, "basic", 1, "1007"]], "'zip' holds strings"),
     refuse([["old", "basic", 1, 1]], "old"),
     refuse([[1, "basic", 1, 1]], "no output 'labels'", "labels"),
 )
@@ -82,7 +83,13 @@ texts = [f"{word} {word} filler" for word in WORDS]
 text = make_pipeline(TfidfVectorizer(token_pattern=r"\w+"), LogisticRegression()).fit(texts, WORDS)
 save("text", text, compress="gzip")
 both = {"predict": text.predict(texts), "predict_proba": text.predict_proba(texts)}
-case("text", *answers(text, texts, texts), infer({"text": texts}, both, named=True), refuse([1.5], "float"))
+case(
+    "text",
+    *answers(text, texts, texts),
+    infer({"text": texts}, both, named=True),
+    refuse([None], "one string"),
+    refuse([{"a": "x", "b": "y"}], "one string"),
+)
 
 categories = frame.astype({"plan": "category", "zip": "category"})
 for name, model, y in [

@@ -18,7 +18,7 @@ for name, flavour, model, logged in [
     ("sklearn", mlflow.sklearn, RandomForestClassifier(5).fit(frame, WORDS), "on the native engine"),
     ("xgboost-estimator", mlflow.xgboost, xgb.XGBClassifier(n_estimators=5).fit(frame, THREE), "starting Python"),
 ]:
-    flavour.save_model(model, OUT / name, signature=infer_signature(frame), pip_requirements=[])
+    flavour.save_model(model, OUT / name, signature=infer_signature(frame.where(frame < 2)), pip_requirements=[])
     want = mlflow.pyfunc.load_model(OUT / name).predict(frame)
     case(name, ask(X, want), ask(records(frame), want), logs=[logged])
 

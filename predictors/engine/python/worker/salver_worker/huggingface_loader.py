@@ -8,8 +8,8 @@ from typing import Any
 import torch
 import transformers
 
-from .arrays import Arrays
 from .model import Model
+from .tables import texts
 
 BATCH = 32
 Method = Callable[[list[str]], Any]
@@ -27,13 +27,6 @@ def load(path: Path) -> Model:
     else:
         raise TypeError(f"the architecture {architecture} is not supported; serve it with a model.py of your own")
     return Model(methods, texts, (ValueError, IndexError))
-
-
-def texts(inputs: Arrays) -> list[str]:
-    first, *others = inputs.values()
-    if others or first.shape[1:] not in ((), (1,)) or not first.size or not all(isinstance(x, str) for x in first.flat):
-        raise ValueError("the model takes one string for each row")
-    return list(first.flat)
 
 
 def classifier(path: Path) -> dict[str, Method]:

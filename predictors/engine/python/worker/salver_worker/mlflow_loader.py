@@ -18,7 +18,7 @@ def load(path: Path) -> Model:
     # MLflow refuses to narrow a type, and JSON has only the widest.
     dtypes = {spec.name or "input": dtype_of(spec.type) for spec in specs}
     is_table = schema is not None and not schema.is_tensor_spec()
-    fixed = is_table and all(spec.name and spec.required and dtype_of(spec.type) is not None for spec in specs)
+    fixed = is_table and all(spec.name and dtype_of(spec.type) is not None for spec in specs)
     names = list(dtypes) if fixed else []
 
     def prepare(inputs: Arrays) -> Any:

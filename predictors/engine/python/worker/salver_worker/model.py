@@ -24,6 +24,8 @@ class Model:
     # The width and the names of a table's columns.
     columns: int = 0
     names: list[str] = field(default_factory=list)
+    # Whether the library wrote each space in a name as an underscore.
+    underscored: bool = False
     # The name, datatype and shape of each input, for a model that takes tensors and knows them.
     inputs: list[dict[str, Any]] = field(default_factory=list)
     # Whether the methods are its only outputs. Otherwise predict's result may hold more, by name.
@@ -35,6 +37,7 @@ class Model:
         return {
             "columns": self.columns,
             "names": self.names,
+            "underscored": self.underscored,
             "inputs": self.inputs,
             "outputs": [{"name": name} for name in self.methods if self.closed],
             "notes": self.notes,

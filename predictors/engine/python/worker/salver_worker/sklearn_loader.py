@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from . import export
+from .categories import library_of
+from .columns import steps_of
 from .model import Model, methods_of
 from .pickles import unpickle
-from .tables import Table
+from .tables import preparer
 
 
 def load(path: Path) -> Model:
@@ -25,10 +27,11 @@ def load(path: Path) -> Model:
     width, names = columns_of(estimator)
     return Model(
         methods,
-        prepare=Table(estimator, width, names),
+        prepare=preparer(estimator, width, names),
         input_errors=(ValueError, TypeError, KeyError, IndexError, AttributeError),
         columns=width,
         names=names,
+        underscored=library_of(steps_of(estimator)[0]) == "lightgbm",
         closed=True,
         notes=notes,
         exporter=partial(export.export, estimator) if export.is_ensemble(estimator) else None,
