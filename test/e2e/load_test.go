@@ -62,10 +62,14 @@ func (l *load) stop() {
 
 func (l *load) expectNoneLost() {
 	GinkgoHelper()
+	Eventually(func() int {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		return len(l.answered) + len(l.failures)
+	}).Should(BeNumerically(">", 200))
 	l.stop()
 	AddReportEntry("requests answered", len(l.answered))
 	Expect(l.failures).To(BeEmpty())
-	Expect(len(l.answered)).To(BeNumerically(">", 50))
 }
 
 // longestGap is the longest time between two answers.
