@@ -36,6 +36,15 @@ var slicesOf = map[Datatype]reflect.Type{
 	Bytes: reflect.TypeFor[[]string](),
 }
 
+// datatypesOf is the inverse of slicesOf.
+var datatypesOf = func() map[reflect.Type]Datatype {
+	inverse := make(map[reflect.Type]Datatype, len(slicesOf))
+	for datatype, slice := range slicesOf {
+		inverse[slice] = datatype
+	}
+	return inverse
+}()
+
 // Valid reports whether d is one of the datatypes.
 func (d Datatype) Valid() bool { return slicesOf[d] != nil }
 
@@ -54,14 +63,7 @@ type Tensor struct {
 }
 
 // Datatype returns the type of the elements.
-func (t Tensor) Datatype() Datatype {
-	for datatype, slice := range slicesOf {
-		if slice == reflect.TypeOf(t.Data) {
-			return datatype
-		}
-	}
-	return ""
-}
+func (t Tensor) Datatype() Datatype { return datatypesOf[reflect.TypeOf(t.Data)] }
 
 // Len returns the number of elements.
 func (t Tensor) Len() int { return reflect.ValueOf(t.Data).Len() }

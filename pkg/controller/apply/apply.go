@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -96,9 +97,7 @@ func (a Applier) prepare(object client.Object) (*unstructured.Unstructured, erro
 	desired := &unstructured.Unstructured{Object: content}
 	desired.SetGroupVersionKind(gvk)
 	labels := map[string]string{}
-	for key, value := range object.GetLabels() {
-		labels[key] = value
-	}
+	maps.Copy(labels, object.GetLabels())
 	labels[v1beta1.ServiceLabel], labels[v1beta1.ModeLabel] = a.Owner.Name, a.Mode
 	desired.SetLabels(labels)
 	return desired, nil
