@@ -4,8 +4,9 @@ SHELL := bash
 .DEFAULT_GOAL := help
 export CGO_ENABLED := 0
 
-CONTROLLER_GEN = go tool -modfile=hack/modules/codegen/go.mod controller-gen
-GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml
+CODEGEN = go tool -modfile=hack/modules/codegen/go.mod
+PROTO = predictors/protocol/grpc/inference
+GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml $(PROTO)
 # test/outoftree is a module of its own, and its go.work joins it to this one.
 OUTOFTREE = test/outoftree
 
@@ -25,7 +26,7 @@ demo: ## Start a cluster, train two models and serve them
 
 .PHONY: test
 test: ## Run the unit tests, and the envtest suite against a real API server (no root)
-	@for env in kube python legacy onnx s3; do hack/env $$env >/dev/null; done
+	@for env in kube python legacy onnx s3 clients; do hack/env $$env >/dev/null; done
 	go test -timeout 20m $$(go list ./... | grep -v -e /test/e2e -e /test/models)
 	hack/cgo go test -timeout 20m ./test/models
 	go -C $(OUTOFTREE) test ./...
@@ -44,10 +45,12 @@ lint: ## Run golangci-lint, ruff, mypy and shellcheck
 	@hack/lint
 
 .PHONY: generate
-generate: ## Write the CRDs, the manager's role and the deep-copy code from the Go types
-	$(CONTROLLER_GEN) object crd rbac:roleName=salver-manager paths='{./apis/...,./pkg/controller/...,./pkg/deployer/...}' \
+generate: ## Write the CRDs, the manager's role, the deep-copy code and the gRPC code
+	$(CODEGEN) controller-gen object crd rbac:roleName=salver-manager paths='{./apis/...,./pkg/controller/...,./pkg/deployer/...}' \
 		output:crd:dir=config/crd output:rbac:dir=config/rbac
 	go run ./hack/crdtrim config/crd/serving.*.yaml
+	"$$(hack/env proto)"/bin/protoc $(PROTO)/inference.proto $(foreach p,go go-grpc, \
+		--plugin=protoc-gen-$(p)="$$($(CODEGEN) -n protoc-gen-$(p))" --$(p)_out=paths=source_relative:.)
 
 .PHONY: verify
 verify: ## Fail if generated files or go.mod are stale

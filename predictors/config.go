@@ -11,12 +11,22 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/predictors/payloadlog"
+	"github.com/salver-dev/salver/predictors/schedule"
+	"github.com/salver-dev/salver/predictors/server"
 )
 
 // DefaultTimeout is the usual value of Config.Timeout.
 const DefaultTimeout = 300 * time.Second
 
-const maxWorkers = 256
+const (
+	maxWorkers          = 256
+	defaultBatchLatency = 5 * time.Millisecond
+	// maxNesting is numpy's limit.
+	maxNesting = 64
+	// maxBody is what a gRPC message and a Python worker's frame can both hold.
+	maxBody = 1 << 30
+)
 
 // Config says what to serve, and how.
 type Config struct {
@@ -46,6 +56,16 @@ type Config struct {
 	Workers int
 	// Requirements lets a requirements.txt beside the model be installed.
 	Requirements bool
+	// Version is the one version that V2's versioned paths take. If it is empty, that is 1.
+	Version string
+	// Limits that are 0 have their defaults.
+	Limits   server.Limits
+	Batching schedule.Batching
+	Logger   payloadlog.Options
+	// AccessLog logs a line for each prediction.
+	AccessLog bool
+	// Revision, Namespace and Component name the server in headers, metrics and events.
+	Revision, Namespace, Component string
 	// Log is slog's default logger if nil.
 	Log *slog.Logger
 }
@@ -61,11 +81,28 @@ func (c *Config) BindFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.Python, "python", os.Getenv("SALVER_PYTHON"), "the interpreter for Python models; python3 by default ($SALVER_PYTHON)")
 	flags.IntVar(&c.Workers, "workers", 0, "how many Python workers to run; by default the CPU limit decides")
 	flags.BoolVar(&c.Requirements, "requirements", true, "install a requirements.txt that lies beside the model")
+	flags.StringVar(&c.Version, "model-version", "1", "the VERSION in /v2/models/NAME/versions/VERSION")
+	flags.BoolVar(&c.AccessLog, "access-log", false, "log a line for each prediction")
+
+	flags.IntVar(&c.Batching.MaxRows, "max-batch-size", 0, "join requests into batches of up to this many rows")
+	flags.DurationVar(&c.Batching.MaxLatency, "max-batch-latency", defaultBatchLatency, "how long a request waits for others to join it")
+	flags.StringVar(&c.Logger.URL, "logger-url", "", "send requests and answers to this sink, as CloudEvents")
+	flags.StringVar(&c.Logger.Mode, "logger-mode", "", "what to send: all (the default), request or response")
+	flags.StringSliceVar(&c.Logger.Headers, "logger-headers", nil, "request headers that events carry")
+
+	usual := server.DefaultLimits
+	c.Limits.BodyBytes = usual.BodyBytes
+	flags.Var(size{&c.Limits.BodyBytes}, "max-body", "the largest body, after decompression too")
+	flags.Var(size{&c.Limits.InFlightBytes}, "max-in-flight", "the bytes of all bodies together (default 1/16 of the memory limit, at most 256 MiB)")
+	flags.IntVar(&c.Limits.Requests, "max-requests", usual.Requests, "the most predictions in flight")
+	flags.IntVar(&c.Limits.Nesting, "max-nesting", usual.Nesting, "the most sizes in a shape, and the deepest that lists may be nested")
+	flags.DurationVar(&c.Limits.QueueWait, "max-queue-wait", usual.QueueWait, "refuse a request that is likely to wait longer for the model")
+	flags.DurationVar(&c.Limits.ClientTimeout, "client-timeout", usual.ClientTimeout, "a client's time for its headers, and for each MiB of a body")
 }
 
 func (c *Config) validate() error {
 	var problem string
-	switch {
+	switch limits, loggerErr := c.Limits, c.Logger.Check(); {
 	case c.Name == "":
 		problem = "the model has no name; set --name or " + contract.EnvModelName
 	case strings.ContainsAny(c.Name, "/:?#% "):
@@ -80,6 +117,20 @@ func (c *Config) validate() error {
 		problem = fmt.Sprintf("the number of workers is %d; it must be from 1 to %d", c.Workers, maxWorkers)
 	case c.DrainDelay < 0:
 		problem = fmt.Sprintf("the drain delay is %s; it must not be negative", c.DrainDelay)
+	case strings.ContainsAny(c.Version, "/?#% "):
+		problem = fmt.Sprintf("the version %q cannot be part of a URL; use letters, digits, '-', '_' and '.'", c.Version)
+	case min(limits.BodyBytes, limits.InFlightBytes, int64(limits.Requests), int64(limits.Nesting), int64(limits.QueueWait), int64(limits.ClientTimeout)) < 0:
+		problem = "a limit is negative; see --max-requests, --max-nesting, --max-queue-wait and --client-timeout"
+	case limits.BodyBytes > maxBody || limits.Nesting > maxNesting:
+		problem = fmt.Sprintf("--max-body may be at most 1 GiB, and --max-nesting at most %d", maxNesting)
+	case c.Batching.MaxRows < 0 || c.Batching.MaxLatency < 0:
+		problem = "the batch's size and latency must not be negative"
+	case c.Batching.MaxRows == 0 && c.Batching.MaxLatency != 0 && c.Batching.MaxLatency != defaultBatchLatency:
+		problem = "--max-batch-latency has no effect without --max-batch-size"
+	case c.Batching.MaxRows > 0 && c.Batching.MaxLatency >= c.Timeout:
+		problem = fmt.Sprintf("a batch may wait for %s, and a request times out after %s; lower batcher.maxLatency", c.Batching.MaxLatency, c.Timeout)
+	case loggerErr != nil:
+		problem = loggerErr.Error()
 	default:
 		return nil
 	}

@@ -84,7 +84,7 @@ func (l loading) onnx(ctx context.Context) (_ engine.Engine, err error) {
 }
 
 func (l loading) python(ctx context.Context, loader string) (engine.Engine, error) {
-	options := python.Options{Python: cmp.Or(l.Python, "python3"), Loader: loader, Path: l.path, Dir: l.Dir, Workers: l.Workers, Log: l.Log}
+	options := python.Options{Python: cmp.Or(l.Python, "python3"), Loader: loader, Path: l.path, Dir: l.Dir, Workers: l.Workers, Timeout: l.Timeout, Log: l.Log}
 	cores, limited := cpus()
 	if options.Workers == 0 {
 		if options.Workers = cores; !limited {

@@ -14,6 +14,7 @@ import (
 	"github.com/salver-dev/salver/predictors/engine/python"
 	"github.com/salver-dev/salver/predictors/internal/modelfile"
 	"github.com/salver-dev/salver/predictors/storage"
+	"github.com/salver-dev/salver/predictors/tensor"
 )
 
 // errFlag is wrapped by the errors of a flag that does not suit the model.
@@ -80,6 +81,11 @@ func open(ctx context.Context, config Config, path string) (*model, error) {
 func checkFlags(config Config, metadata engine.Metadata) error {
 	if config.BestIteration && metadata.Platform != modelfile.XGBoost {
 		return fmt.Errorf("--best-iteration is for XGBoost's own formats: %w", errFlag)
+	}
+	for _, input := range metadata.Signature().Inputs {
+		if config.Batching.MaxRows > 1 && len(input.Shape) > 0 && input.Shape[0] != tensor.Dynamic {
+			return fmt.Errorf("the input %q has the fixed shape %v, so requests cannot be batched (batcher, --max-batch-size): %w", input.Name, input.Shape, errFlag)
+		}
 	}
 	// A model that does not list its outputs is asked for it with each request.
 	if config.Output != "" && len(metadata.Outputs) > 0 {

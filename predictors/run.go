@@ -9,12 +9,15 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/predictors/engine"
+	"github.com/salver-dev/salver/predictors/payloadlog"
 	"github.com/salver-dev/salver/predictors/server"
+	"github.com/salver-dev/salver/predictors/telemetry"
 )
 
 // Run serves until ctx ends, drains, and returns nil. It listens before the download, so that probes
@@ -24,14 +27,19 @@ func Run(ctx context.Context, config Config) error {
 	if err := config.validate(); err != nil {
 		return err
 	}
-	config.Log = cmp.Or(config.Log, slog.Default()).With("model", config.Name)
+	config.Revision = cmp.Or(config.Revision, "local")
+	config.Log = cmp.Or(config.Log, slog.Default()).With("model", config.Name, "revision", config.Revision)
+	options, err := serverOptions(ctx, config)
+	if err != nil {
+		return &contract.Failure{Reason: contract.InvalidConfiguration, Message: err.Error()}
+	}
 	listener, err := net.Listen("tcp", config.Address)
 	if err != nil {
 		return &contract.Failure{Reason: contract.InvalidConfiguration, Message: fmt.Sprintf("%v; choose another port or host", err)}
 	}
 	config.Log.Info("listening", "address", listener.Addr().String())
 
-	s := server.New(server.Options{Name: config.Name, Output: config.Output, Timeout: config.Timeout, DrainDelay: config.DrainDelay, Log: config.Log})
+	s := server.New(options)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	served := make(chan error, 1)
@@ -54,6 +62,19 @@ func Run(ctx context.Context, config Config) error {
 		<-served
 		return err
 	}
+}
+
+func serverOptions(ctx context.Context, c Config) (server.Options, error) {
+	fitMemory(&c.Limits)
+	host, _ := os.Hostname()
+	tracing, err := telemetry.NewTracing(ctx, c.Name, c.Revision, c.Log)
+	return server.Options{
+		Name: c.Name, Version: c.Version, Output: c.Output, Timeout: c.Timeout, DrainDelay: c.DrainDelay,
+		Limits: c.Limits, Batching: c.Batching, Logger: c.Logger, Tracing: tracing, AccessLog: c.AccessLog, Log: c.Log,
+		Origin: payloadlog.Origin{
+			Service: c.Name, Namespace: c.Namespace, Component: c.Component, Revision: c.Revision, Host: cmp.Or(host, "localhost"),
+		},
+	}, err
 }
 
 func logLoaded(config Config, m *model, took time.Duration) {

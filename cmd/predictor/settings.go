@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -33,6 +34,8 @@ func parseSettings(args []string) (settings, error) {
 	variables := map[string]string{
 		"name": contract.EnvModelName, "format": contract.EnvModelFormat, "storage-uri": contract.EnvStorageURI,
 		"port": contract.EnvPort, "timeout": contract.EnvTimeout, "drain-delay": contract.EnvDrainDelay,
+		"logger-url": contract.EnvLoggerURL, "logger-mode": contract.EnvLoggerMode, "logger-headers": contract.EnvLoggerHeaders,
+		"max-batch-size": contract.EnvMaxBatchSize, "max-batch-latency": contract.EnvMaxBatchLatency,
 	}
 	for name, variable := range variables {
 		flags.Lookup(name).Usage += " ($" + variable + ")"
@@ -52,6 +55,9 @@ func parseSettings(args []string) (settings, error) {
 			}
 		}
 	}
+	// Knative names its revision in K_REVISION.
+	s.Revision = cmp.Or(os.Getenv("K_REVISION"), os.Getenv(contract.EnvTemplate))
+	s.Namespace, s.Component = os.Getenv(contract.EnvNamespace), os.Getenv(contract.EnvComponent)
 	s.Address = net.JoinHostPort(*host, strconv.Itoa(int(*port)))
 	return s, nil
 }

@@ -87,6 +87,24 @@ spec:
                     description: Whether the pods get a token for the Kubernetes API;
                       false if unset.
                     type: boolean
+                  batcher:
+                    description: Joins requests, so that the model is called once
+                      for several.
+                    properties:
+                      maxBatchSize:
+                        description: The most rows in a batch; 32 if unset.
+                        format: int32
+                        maximum: 1000000
+                        minimum: 1
+                        type: integer
+                      maxLatency:
+                        description: How long a request waits for others, in milliseconds;
+                          5 if unset. With 0, only requests that queue for a busy
+                          model are joined.
+                        format: int32
+                        minimum: 0
+                        type: integer
+                    type: object
                   canaryTrafficPercent:
                     description: 'The share of requests for this spec, once it is
                       ready. The rest goes to the baseline: the last spec that was
@@ -911,6 +929,35 @@ spec:
                     - fieldPath: .runtimeVersion
                       message: 'has no effect beside image: put the tag in image'
                       rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  logger:
+                    description: Sends each request and its answer to a sink, as CloudEvents.
+                    properties:
+                      metadataHeaders:
+                        description: Request headers to copy into each event's metadata
+                          attribute.
+                        items:
+                          pattern: ^[\w.-]{1,128}$
+                          type: string
+                        maxItems: 64
+                        type: array
+                      mode:
+                        description: 'What is sent: all (the default), request or
+                          response.'
+                        enum:
+                        - all
+                        - request
+                        - response
+                        type: string
+                      url:
+                        description: The sink, an http:// or https:// URL.
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http:// or https:// URL
+                          rule: self.matches('^(?i)https?://[^/?# ]+')
+                    required:
+                    - url
+                    type: object
                   maxReplicas:
                     description: The most pods. If unset, Knative mode has no limit
                       and raw mode stays at minReplicas.
@@ -3194,6 +3241,10 @@ spec:
                   rule: '!has(self.replicas) || self.replicas == 0 || ((!has(self.minReplicas)
                     || self.replicas >= self.minReplicas) && (!has(self.maxReplicas)
                     || self.replicas <= self.maxReplicas))'
+                - fieldPath: .containers
+                  message: 'logger and batcher run inside Salver''s own server, not
+                    beside your container: remove them, or serve a model with a runtime'
+                  rule: '!has(self.containers) || !(has(self.logger) || has(self.batcher))'
                 - fieldPath: .minReplicas
                   message: 'must not be above maxReplicas: lower it, or raise maxReplicas'
                   rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas

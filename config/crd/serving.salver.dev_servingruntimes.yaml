@@ -376,6 +376,19 @@ spec:
                 - message: 'only one container is allowed: a second one belongs in
                     a workload of its own'
                   rule: size(self) <= 1
+              features:
+                description: 'The fields of a component that the container honours,
+                  as Salver''s own server does: logger and batcher. A service that
+                  sets any other of the two is refused.'
+                items:
+                  description: Feature is a field of a component that the serving
+                    container itself has to honour.
+                  enum:
+                  - logger
+                  - batcher
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
               supportedModelFormats:
                 description: The formats that the container can load.
                 items:

@@ -7,8 +7,13 @@ metadata:
 spec:
   supportedModelFormats:
     - {name: onnx, autoSelect: true, priority: 1}
+  features: [logger, batcher]
   containers:
     - image: dev.local/salver-onnx:local
+      env: # Salver fills these in
+        - name: SALVER_TEMPLATE
+        - name: SALVER_NAMESPACE
+        - name: SALVER_COMPONENT
       ports:
         - {name: h2c, containerPort: 8080}
       readinessProbe:

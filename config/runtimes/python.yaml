@@ -15,8 +15,13 @@ spec:
     - {name: pytorch, autoSelect: true, priority: 1}
     - {name: tensorflow, autoSelect: true, priority: 1}
     - {name: huggingface, autoSelect: true, priority: 1}
+  features: [logger, batcher]
   containers:
     - image: dev.local/salver-python:local
+      env: # Salver fills these in
+        - name: SALVER_TEMPLATE
+        - name: SALVER_NAMESPACE
+        - name: SALVER_COMPONENT
       ports:
         - {name: h2c, containerPort: 8080}
       readinessProbe:

@@ -9,8 +9,13 @@ spec:
   supportedModelFormats:
     - {name: xgboost, autoSelect: true, priority: 1}
     - {name: lightgbm, autoSelect: true, priority: 1}
+  features: [logger, batcher]
   containers:
     - image: dev.local/salver-trees:local
+      env: # Salver fills these in
+        - name: SALVER_TEMPLATE
+        - name: SALVER_NAMESPACE
+        - name: SALVER_COMPONENT
       ports:
         - {name: h2c, containerPort: 8080}
       # With no period, Knative polls it every few milliseconds, which is what makes waking quick.

@@ -17,7 +17,35 @@ const (
 	EnvDrainDelay = "SALVER_DRAIN_DELAY"
 	// EnvTimeout is the longest that a request may take, as a Go duration.
 	EnvTimeout = "SALVER_TIMEOUT"
+
+	// EnvLoggerURL is the sink of the payload log, which it turns on.
+	EnvLoggerURL = "SALVER_LOGGER_URL"
+	// EnvLoggerMode is all, request or response.
+	EnvLoggerMode = "SALVER_LOGGER_MODE"
+	// EnvLoggerHeaders lists the request headers that events carry, with commas between them.
+	EnvLoggerHeaders = "SALVER_LOGGER_HEADERS"
+	// EnvMaxBatchSize is the most rows in a batch. It turns batching on.
+	EnvMaxBatchSize = "SALVER_MAX_BATCH_SIZE"
+	// EnvMaxBatchLatency is how long a request waits for others, as a Go duration.
+	EnvMaxBatchLatency = "SALVER_MAX_BATCH_LATENCY"
 )
+
+// A container that declares one of these with no value has it filled in. They cannot be part of a
+// template, and Knative forbids fieldRef by default.
+const (
+	// EnvTemplate is the hash of the pod's template.
+	EnvTemplate = "SALVER_TEMPLATE"
+	// EnvNamespace is the InferenceService's namespace.
+	EnvNamespace = "SALVER_NAMESPACE"
+	// EnvComponent is the component's name, such as predictor.
+	EnvComponent = "SALVER_COMPONENT"
+)
+
+// DefaultBatchSize is the size of a batcher that names none.
+const DefaultBatchSize = 32
+
+// RevisionHeader, on every response, names the Knative Revision that answered, or else the template.
+const RevisionHeader = "Salver-Revision"
 
 // Port is where the container listens unless it names another port.
 const Port = 8080

@@ -19,7 +19,7 @@ import (
 var tagAndDigest = regexp.MustCompile(`(:[^:/@]+)?(@.+)?$`)
 
 // serveModel gives the template its runtime's container, set up to download and serve the model.
-func (t *Template) serveModel(name string, model *v1beta1.ModelSpec, catalog runtimes.Catalog, path *field.Path) error {
+func (t *Template) serveModel(name string, model *v1beta1.ModelSpec, component *v1beta1.ComponentSpec, catalog runtimes.Catalog, path *field.Path) error {
 	runtime, err := catalog.Select(model)
 	if err != nil {
 		return RuntimeError{fmt.Errorf("%s: %w", path, err)}
@@ -47,6 +47,11 @@ func (t *Template) serveModel(name string, model *v1beta1.ModelSpec, catalog run
 	if t.TimeoutSeconds != nil {
 		settings = append(settings, corev1.EnvVar{Name: contract.EnvTimeout, Value: fmt.Sprintf("%ds", *t.TimeoutSeconds)})
 	}
+	features, err := featureSettings(component, runtime, path.Root().Child(v1beta1.Predictor))
+	if err != nil {
+		return err
+	}
+	settings = append(settings, features...)
 	for _, setting := range settings {
 		if HasEnv(&c, setting.Name) {
 			return fmt.Errorf("%s: Salver sets %s from the spec: remove it", path.Child("env"), setting.Name)

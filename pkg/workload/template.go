@@ -59,7 +59,7 @@ func Resolve(isvc *v1beta1.InferenceService, catalog runtimes.Catalog) (Template
 
 	switch model, key := predictor.ResolvedModel(); {
 	case model != nil:
-		err = t.serveModel(isvc.Name, model, catalog, path.Child(key))
+		err = t.serveModel(isvc.Name, model, &predictor.ComponentSpec, catalog, path.Child(key))
 	case len(predictor.Containers) == 1:
 		err = t.serveContainer(&predictor.Containers[0], path.Child("containers").Index(0))
 	default:

@@ -85,3 +85,21 @@ func TestWhatWouldBeIgnoredIsRefused(t *testing.T) {
 		g.Expect(err).To(MatchError(ContainSubstring(want)))
 	}
 }
+
+func TestLoggerAndBatcherNeedARuntimeThatHasThem(t *testing.T) {
+	g := NewWithT(t)
+	template, err := resolve(g, "", plain+", batcher: {maxLatency: 0}, logger: {url: 'http://sink/$(A)', metadataHeaders: [a, b]}")
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(workload.Workload{Namespace: "team"}.Pod(template).Spec.Containers[0].Env).To(ContainElements([]corev1.EnvVar{
+		{Name: contract.EnvMaxBatchSize, Value: "32"}, {Name: contract.EnvMaxBatchLatency, Value: "0ms"},
+		{Name: contract.EnvLoggerURL, Value: "http://sink/$$(A)"}, {Name: contract.EnvLoggerHeaders, Value: "a,b"},
+		{Name: contract.EnvTemplate, Value: template.Hash}, {Name: contract.EnvNamespace, Value: "team"},
+	}))
+
+	var isvc v1beta1.InferenceService
+	other := runtimes.Runtime{Name: "other"}
+	g.Expect(yaml.UnmarshalStrict([]byte("{supportedModelFormats: [{name: xgboost, autoSelect: true}], containers: [{image: a}]}"), &other.Spec)).To(Succeed())
+	g.Expect(yaml.UnmarshalStrict([]byte("{"+plain+", batcher: {}}"), &isvc.Spec.Predictor)).To(Succeed())
+	_, err = workload.Resolve(&isvc, runtimes.Catalog{Cluster: []runtimes.Runtime{other}})
+	g.Expect(err).To(MatchError(HavePrefix(`spec.predictor.batcher: the runtime "other" does not list it`)))
+}

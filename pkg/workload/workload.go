@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/contract"
 )
 
 // Workload is one component, as a deployer is asked to run it.
@@ -89,8 +90,14 @@ func (w Workload) Pod(t Template) corev1.PodTemplateSpec {
 	labels[v1beta1.TemplateLabel] = t.Hash
 	annotations := map[string]string{}
 	maps.Copy(annotations, t.Annotations)
-	return corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: labels, Annotations: annotations},
-		Spec:       *t.Spec.DeepCopy(),
+	spec := *t.Spec.DeepCopy()
+	identity := map[string]string{contract.EnvTemplate: t.Hash, contract.EnvNamespace: w.Namespace, contract.EnvComponent: w.Component}
+	for _, c := range spec.Containers {
+		for i, v := range c.Env {
+			if v.Value == "" && v.ValueFrom == nil {
+				c.Env[i].Value = identity[v.Name]
+			}
+		}
 	}
+	return corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels, Annotations: annotations}, Spec: spec}
 }

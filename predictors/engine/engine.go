@@ -27,12 +27,26 @@ type Engine interface {
 	Close() error
 }
 
+// Explainer is an Engine that can say what each column adds to a prediction.
+type Explainer interface {
+	// Explain gives FP64 contributions of the shape [rows, raw scores, columns + 1]. The last of each
+	// is the base value, and together they add up to the raw score.
+	Explain(ctx context.Context, inputs []tensor.Tensor) (tensor.Tensor, error)
+}
+
+// ErrNoExplanation answers a request to explain any other model.
+var ErrNoExplanation = BadInput("this model has no built-in explanations; XGBoost and LightGBM models have, when saved with save_model")
+
 // Metadata describes a model. Callers must not change it.
 type Metadata struct {
 	// Platform is the library that trained the model, such as "xgboost".
 	Platform string
 	// Inputs and Outputs are empty where the model does not say.
 	Inputs, Outputs []tensor.Spec
+	// Declared is what a model says of itself to clients, where nothing is to be checked against it.
+	Declared Signature
+	// Parallel is how many calls the engine computes at once, or 0 if it runs on the caller's goroutine.
+	Parallel int
 	// Aliases are other names of outputs, with their indexes.
 	Aliases map[string]int
 	// Prediction names the output that is the answer, where a protocol has room for only one.

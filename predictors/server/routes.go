@@ -1,105 +1,93 @@
 package server
 
 import (
-	"encoding/json"
-	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
+	"time"
 
 	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
+	"github.com/salver-dev/salver/predictors/protocol/grpc/inference"
 )
-
-const modelsPath = "/v1/models"
 
 // route is what answers a path. http.ServeMux would answer mistakes in plain text or with redirects.
 type route struct {
 	method string
-	handle func(http.ResponseWriter, *http.Request) reply
+	handle http.HandlerFunc
 }
 
-// reply is a status and a JSON body.
-type reply struct {
-	status int
-	body   []byte
-}
-
-type fields = map[string]any
-
-func jsonReply(status int, body fields) reply {
-	text, _ := json.Marshal(body) // strings and booleans cannot fail
-	return reply{status, append(text, '\n')}
-}
-
-func errorReply(status int, format string, args ...any) reply {
-	return jsonReply(status, fields{"error": fmt.Sprintf(format, args...)})
-}
+func (s *Server) v1Path() string { return "/v1/models/" + s.options.Name }
+func (s *Server) v2Path() string { return "/v2/models/" + s.options.Name }
 
 func (s *Server) makeRoutes() map[string]route {
+	get := func(answer func() reply) route {
+		return route{http.MethodGet, func(w http.ResponseWriter, _ *http.Request) { answer().write(w) }}
+	}
 	always := func(body fields) route {
 		fixed := jsonReply(http.StatusOK, body)
-		return route{http.MethodGet, func(http.ResponseWriter, *http.Request) reply { return fixed }}
+		return get(func() reply { return fixed })
 	}
-	post := func(answer protocol) route {
-		return route{http.MethodPost, func(w http.ResponseWriter, r *http.Request) reply { return s.predict(w, r, answer) }}
+	models := always(fields{"models": []string{s.options.Name}})
+	routes := map[string]route{
+		"":                      always(fields{"status": "alive"}),
+		"/metrics":              {http.MethodGet, s.metrics.ServeHTTP},
+		"/openapi.json":         get(s.openAPI),
+		"/v1/models":            models,
+		s.v1Path():              get(s.modelReady),
+		s.v1Path() + ":predict": {http.MethodPost, s.rest("v1", (*exchange).predictV1)},
+		s.v1Path() + ":explain": {http.MethodPost, s.rest("explain", (*exchange).explainV1)},
+		"/v2":                   always(fields{"name": serverName, "version": serverVersion(), "extensions": extensions}),
+		contract.LivePath:       always(fields{"live": true}),
+		contract.ReadyPath:      get(s.serverReady),
+		"/v2/models":            models,
 	}
-	modelPath := modelsPath + "/" + s.options.Name
-	return map[string]route{
-		"":                     always(fields{"status": "alive"}),
-		contract.LivePath:      always(fields{"live": true}),
-		contract.ReadyPath:     {http.MethodGet, s.serverReady},
-		modelsPath:             always(fields{"models": []string{s.options.Name}}),
-		modelPath:              {http.MethodGet, s.modelReady},
-		modelPath + ":predict": post(s.predictV1),
-		"/v2/models/" + s.options.Name + "/infer": post(s.inferV2),
+	infer := s.rest("v2", (*exchange).inferV2)
+	for _, path := range []string{s.v2Path(), s.v2Path() + "/versions/" + s.options.Version} {
+		routes[path] = get(s.modelMetadata)
+		routes[path+"/ready"] = get(s.modelReady)
+		routes[path+"/infer"] = route{http.MethodPost, infer}
 	}
+	return routes
 }
 
 func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
-	var answer reply
-	switch route, found := s.routes[strings.TrimSuffix(r.URL.Path, "/")]; {
-	case !found:
-		answer = errorReply(http.StatusNotFound, "nothing is served at %s; the model here is %q, at POST %s/%s:predict",
-			excerpt.Quote(r.URL.Path), s.options.Name, modelsPath, s.options.Name)
-	case r.Method == route.method, r.Method == http.MethodHead && route.method == http.MethodGet:
-		answer = route.handle(w, r)
-	default:
-		w.Header().Set("Allow", route.method)
-		answer = errorReply(http.StatusMethodNotAllowed, "%s takes %s, not %s", r.URL.Path, route.method, excerpt.Quote(r.Method))
+	w.Header()[contract.RevisionHeader] = []string{s.options.Origin.Revision}
+	s.sendAwayIfDraining(w)
+	isGRPC := r.ProtoMajor == 2 && r.Method == http.MethodPost && strings.HasPrefix(r.Header.Get("Content-Type"), "application/grpc")
+	if r.ContentLength != 0 && !isGRPC {
+		// net/http waits for the rest of a body that the handler does not read.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(s.limits.ClientTimeout))
 	}
+	switch route, found := s.routes[strings.TrimSuffix(r.URL.Path, "/")]; {
+	case found && (r.Method == route.method || r.Method == http.MethodHead && route.method == http.MethodGet):
+		route.handle(w, r)
+	case found:
+		w.Header().Set("Allow", route.method)
+		refuse(http.StatusMethodNotAllowed, "%s takes %s, not %s", r.URL.Path, route.method, excerpt.Quote(r.Method)).reply().write(w)
+	case isGRPC && r.URL.Path == inference.GRPCInferenceService_ModelInfer_FullMethodName:
+		s.modelInfer(w, r)
+	case isGRPC:
+		s.services.ServeHTTP(w, r)
+	default:
+		s.notFound(r.URL.Path).reply().write(w)
+	}
+}
+
+func (s *Server) notFound(path string) *refusal {
+	if rest, ok := strings.CutPrefix(path, s.v2Path()+"/versions/"); ok {
+		version, _, _ := strings.Cut(rest, "/")
+		if refused := s.find(s.options.Name, version); refused != nil {
+			return refused
+		}
+	}
+	return refuse(http.StatusNotFound, "nothing is served at %s; the model here is %q, at POST %s:predict and %s/infer",
+		excerpt.Quote(path), s.options.Name, s.v1Path(), s.v2Path())
+}
+
+// sendAwayIfDraining ends keep-alive with an answer, which is a GOAWAY in HTTP/2. SetKeepAlivesEnabled
+// would close idle connections at once, under any request that is already on its way.
+func (s *Server) sendAwayIfDraining(w http.ResponseWriter) {
 	if s.draining.Load() {
-		// This ends keep-alive with an answer, and is a GOAWAY in HTTP/2. SetKeepAlivesEnabled would
-		// close idle connections at once, under any request that is already on its way.
 		w.Header().Set("Connection", "close")
 	}
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Content-Length", strconv.Itoa(len(answer.body)))
-	w.WriteHeader(answer.status)
-	_, _ = w.Write(answer.body) // a client that has left cannot be told
-}
-
-func (s *Server) serverReady(http.ResponseWriter, *http.Request) reply {
-	return s.readiness(fields{})
-}
-
-func (s *Server) modelReady(http.ResponseWriter, *http.Request) reply {
-	body := fields{"name": s.options.Name}
-	if m := s.model.Load(); m != nil {
-		body["digest"] = m.digest
-	}
-	return s.readiness(body)
-}
-
-func (s *Server) readiness(body fields) reply {
-	switch {
-	case s.draining.Load():
-		body["ready"], body["error"] = false, "the server is shutting down"
-	case s.model.Load() == nil:
-		body["ready"], body["error"] = false, stillLoading
-	default:
-		body["ready"] = true
-		return jsonReply(http.StatusOK, body)
-	}
-	return jsonReply(http.StatusServiceUnavailable, body)
 }

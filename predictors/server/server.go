@@ -1,50 +1,83 @@
-// Package server answers HTTP for one model: probes from the start, predictions once it is loaded,
-// and a drain at the end.
+// Package server answers REST and gRPC for one model: probes from the start, predictions once it is
+// loaded, and a drain at the end.
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	"google.golang.org/grpc/health/grpc_health_v1"
+
 	"github.com/salver-dev/salver/predictors/engine"
+	"github.com/salver-dev/salver/predictors/payloadlog"
 	v1 "github.com/salver-dev/salver/predictors/protocol/v1"
+	"github.com/salver-dev/salver/predictors/schedule"
+	"github.com/salver-dev/salver/predictors/telemetry"
 )
 
 const (
-	headerTimeout = 30 * time.Second
 	// writeGrace is the time beyond the timeout in which a client must take its answer.
 	writeGrace = 10 * time.Second
+	// flushTimeout is how long the last events and spans may take to send.
+	flushTimeout   = 10 * time.Second
+	maxHeaderBytes = 64 << 10
 )
 
 // Options configures a Server.
 type Options struct {
 	// Name is the NAME in /v1/models/NAME.
 	Name string
+	// Version is the one version that versioned paths take. If it is empty, that is 1.
+	Version string
 	// Output is what a request that names no output gets. If it is empty, the model decides.
 	Output string
 	// Timeout is the longest that a prediction may take, the reading of its body included.
 	Timeout time.Duration
 	// DrainDelay is how long new requests are still answered after the server is told to stop.
 	DrainDelay time.Duration
-	Log        *slog.Logger
+	Limits     Limits
+	Batching   schedule.Batching
+	// Logger turns the payload log on, if it has a URL.
+	Logger payloadlog.Options
+	// Origin names the server in headers, metrics and events.
+	Origin payloadlog.Origin
+	// Tracing is closed when Serve returns.
+	Tracing telemetry.Tracing
+	// AccessLog logs a line for each prediction.
+	AccessLog bool
+	Log       *slog.Logger
 }
 
 // Server serves one model.
 type Server struct {
-	options  Options
-	routes   map[string]route
+	options    Options
+	limits     Limits
+	created    time.Time
+	routes     map[string]route
+	modelInfer http.HandlerFunc
+	services   *services
+	metrics    *telemetry.Metrics
+	payloads   *payloadlog.Logger
+
+	admission admission
+	// Explanations have a gate of their own, so that predictions never wait behind them.
+	decoding, explaining *schedule.Gate
+
 	model    atomic.Pointer[model]
 	draining atomic.Bool
 }
 
 type model struct {
-	engine   engine.Engine
+	batcher  *schedule.Batcher
 	metadata engine.Metadata
 	digest   string
 	v1       *v1.Decoder
@@ -52,22 +85,79 @@ type model struct {
 
 // New returns a server that is live, and not ready until SetModel.
 func New(options Options) *Server {
-	s := &Server{options: options}
-	s.routes = s.makeRoutes()
+	options.Version = cmp.Or(options.Version, "1")
+	s := &Server{options: options, limits: options.Limits.withDefaults(), created: time.Now()}
+	s.admission.Limits = s.limits
+	s.decoding, s.explaining = schedule.NewGate(nativeSlots(), s.patience()), schedule.NewGate(runtime.GOMAXPROCS(0), s.patience())
+	s.metrics = telemetry.NewMetrics(options.Name, options.Origin.Revision)
+	s.metrics.Gauge("queue_depth", "Requests that wait for the CPU, a batch or the model.", s.queueDepth)
+	s.metrics.Gauge("requests_in_flight", "Predictions that have begun.", func() int { n, _ := s.admission.inFlight(); return n })
+	s.metrics.Gauge("bytes_in_flight", "Bytes of their bodies and answers.", func() int { _, n := s.admission.inFlight(); return int(n) })
+	s.routes, s.services = s.makeRoutes(), newServices(s)
+	s.modelInfer = s.handler(api{"grpc", (*exchange).inferGRPC, (*exchange).writeGRPC})
 	return s
+}
+
+// nativeSlots is more than the cores, so that one long request does not hold up the short ones.
+func nativeSlots() int { return 2 * runtime.GOMAXPROCS(0) }
+
+// patience leaves a request that was queued half of its time, as an answer that comes late is wasted work.
+func (s *Server) patience() time.Duration { return min(s.limits.QueueWait, s.options.Timeout/2) }
+
+func (s *Server) queueDepth() int {
+	depth := s.decoding.Waiting() + s.explaining.Waiting()
+	if m := s.model.Load(); m != nil {
+		depth += m.batcher.Waiting()
+	}
+	return depth
 }
 
 // SetModel makes the server ready. The digest identifies the model's content to clients.
 func (s *Server) SetModel(e engine.Engine, digest string) {
-	s.model.Store(&model{engine: e, metadata: e.Metadata(), digest: digest, v1: v1.NewDecoder(e.Metadata())})
+	m := &model{metadata: e.Metadata(), digest: digest, v1: v1.NewDecoder(e.Metadata())}
+	m.v1.MaxNesting = s.limits.Nesting
+	m.batcher = &schedule.Batcher{
+		Batching: s.options.Batching, Engine: e, Gate: schedule.NewGate(cmp.Or(m.metadata.Parallel, nativeSlots()), s.patience()),
+		Called: func(rows int) { s.metrics.BatchRows.Observe(float64(rows)) }, Log: s.options.Log,
+	}
+	s.metrics.LoadSeconds.Set(time.Since(s.created).Seconds())
+	s.model.Store(m)
+	s.services.setHealth(grpc_health_v1.HealthCheckResponse_SERVING)
+}
+
+func (s *Server) startPayloadLog() {
+	if s.options.Logger.URL == "" {
+		return
+	}
+	for _, outcome := range []string{payloadlog.Sent, payloadlog.Dropped, payloadlog.Failed} {
+		s.metrics.PayloadEvents.WithLabelValues(outcome)
+	}
+	count := func(outcome string) { s.metrics.PayloadEvents.WithLabelValues(outcome).Inc() }
+	s.payloads = payloadlog.Start(s.options.Logger, s.options.Origin, min(s.limits.InFlightBytes, 64<<20), count, s.options.Log)
+	s.metrics.Gauge("payload_queue_depth", "Events that wait for the sink.", s.payloads.Waiting)
+}
+
+func (s *Server) flush(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, flushTimeout)
+	defer cancel()
+	var both sync.WaitGroup
+	both.Go(func() { s.options.Tracing.Close(ctx) })
+	if s.payloads != nil {
+		s.payloads.Close(ctx)
+	}
+	both.Wait()
 }
 
 // Serve answers HTTP/1 and h2c until ctx ends, and then drains. It closes the listener.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	s.startPayloadLog()
+	defer s.flush(context.WithoutCancel(ctx))
 	// There is no idle timeout: a proxy that reuses a connection just as it closes loses a request.
 	server := &http.Server{
 		Handler:           http.HandlerFunc(s.dispatch),
-		ReadHeaderTimeout: headerTimeout,
+		ReadHeaderTimeout: s.limits.ClientTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
+		HTTP2:             &http.HTTP2Config{WriteByteTimeout: s.limits.ClientTimeout},
 		Protocols:         new(http.Protocols),
 		ErrorLog:          slog.NewLogLogger(s.options.Log.Handler(), slog.LevelWarn),
 	}
@@ -88,12 +178,14 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 
 func (s *Server) drain(ctx context.Context, server *http.Server) error {
 	s.draining.Store(true)
+	s.services.health.Shutdown()
 	if s.model.Load() == nil {
 		// Nothing sends traffic to a server that was never ready.
 		return server.Close()
 	}
 	s.options.Log.Info("draining", "delay", s.options.DrainDelay.String())
 	time.Sleep(s.options.DrainDelay)
+	s.services.endStreams()
 
 	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout+writeGrace)
 	defer cancel()

@@ -122,7 +122,7 @@ func TestEngineErrorsKeepTheirBlame(t *testing.T) {
 }
 
 func TestBodyLimit(t *testing.T) {
-	full := oneRow + strings.Repeat(" ", maxBodyBytes-len(oneRow))
+	full := oneRow + strings.Repeat(" ", 64<<20-len(oneRow))
 	eachProtocol(t, Options{Timeout: time.Minute}, func(_ *testing.T, r running) {
 		r.SetModel(echo(atOnce), "")
 		r.expect("POST", predictPath, strings.NewReader(full), 200, "predictions")

@@ -31,7 +31,7 @@ func (t Tensor) AppendBinary(out []byte) ([]byte, error) {
 // FromBinary reads a tensor's elements from their binary form.
 func FromBinary(spec Spec, data []byte) (Tensor, error) {
 	n, ok := Elements(spec.Shape)
-	if !ok || !spec.Datatype.Valid() || n > len(data) {
+	if !ok || !spec.Datatype.Valid() || n > len(data) || (spec.Datatype == Bytes && n > len(data)/4) {
 		return Tensor{}, errSize
 	}
 	t := Tensor{Name: spec.Name, Shape: spec.Shape, Data: spec.Datatype.Make(n)}

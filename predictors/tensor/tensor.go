@@ -73,6 +73,13 @@ func (t Tensor) Floats() ([]float64, bool) {
 	if floats, ok := t.Data.([]float64); ok || t.Datatype() == Bytes {
 		return floats, ok
 	}
+	if singles, ok := t.Data.([]float32); ok {
+		floats := make([]float64, len(singles))
+		for i, x := range singles {
+			floats[i] = float64(x)
+		}
+		return floats, true
+	}
 	halves, half := t.Data.([]float16.Float16)
 	elements := reflect.ValueOf(t.Data)
 	floats := make([]float64, elements.Len())

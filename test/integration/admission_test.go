@@ -49,6 +49,8 @@ var _ = Describe("kubectl apply", func() {
 		Entry("a count outside the bounds", "m", "spec.predictor.replicas.*widen", model("a"), "replicas: 3", "maxReplicas: 2"),
 		Entry("a version beside an image", "m", "runtimeVersion.*tag in image", "xgboost: {storageUri: x, image: a, runtimeVersion: b}"),
 		Entry("a misspelt field", "m", "storageURI", "xgboost: {storageUri: x, storageURI: x}"),
+		Entry("a batcher beside your own container", "m", "containers.*logger and batcher", ownImage, "batcher: {}"),
+		Entry("a sink that is no URL", "m", "logger.url.*http://", model("a"), "logger: {url: sink.default}"),
 		Entry("a long name", strings.Repeat("m", 47), "at most 46", model("a")),
 		Entry("a name with a dot", "m.v2", "DNS-1035", model("a")),
 		Entry("a name that starts with a digit", "2m", "DNS-1035", model("a")),

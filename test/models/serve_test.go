@@ -33,7 +33,7 @@ const (
 )
 
 type server struct {
-	*testing.T
+	testing.TB
 	Gomega
 	url string
 	log *gbytes.Buffer
@@ -42,8 +42,8 @@ type server struct {
 var listening = regexp.MustCompile(`address=(\S+)`)
 
 // serve returns once the model is ready, or with the reason why it never will be.
-func serve(t *testing.T, env, location string, flags ...string) (*server, error) {
-	s := &server{T: t, Gomega: NewWithT(t), log: gbytes.NewBuffer()}
+func serve(t testing.TB, env, location string, flags ...string) (*server, error) {
+	s := &server{TB: t, Gomega: NewWithT(t), log: gbytes.NewBuffer()}
 	config := predictors.Config{URI: location, Address: "127.0.0.1:0", Dir: t.TempDir(), Log: slog.New(slog.NewTextHandler(s.log, nil))}
 	set := pflag.NewFlagSet("", pflag.ContinueOnError)
 	config.BindFlags(set)
@@ -95,17 +95,22 @@ type testCase struct {
 	}
 }
 
-// runCases runs a script of testdata in one environment, and serves what it wrote in another.
-func runCases(t *testing.T, script, trainedIn, servedIn string, flags ...string) {
+// train runs a script of testdata, and returns the cases that it wrote.
+func train(t testing.TB, script, env string) []string {
 	dir := t.TempDir()
-	train := exec.Command(toolbox.Program(t, trainedIn, "python"), filepath.Join("testdata", script), dir)
+	train := exec.Command(toolbox.Program(t, env, "python"), filepath.Join("testdata", script), dir)
 	train.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "PYTHONDONTWRITEBYTECODE=1", "MLFLOW_DISABLE_TELEMETRY=true", "HF_HUB_DISABLE_TELEMETRY=1")
 	if output, err := train.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", script, err, output)
 	}
 	files, _ := filepath.Glob(filepath.Join(dir, "*.json"))
 	NewWithT(t).Expect(files).NotTo(BeEmpty())
-	for _, file := range files {
+	return files
+}
+
+// runCases trains in one environment, and serves the models in another.
+func runCases(t *testing.T, script, trainedIn, servedIn string, flags ...string) {
+	for _, file := range train(t, script, trainedIn) {
 		location := strings.TrimSuffix(file, ".json")
 		t.Run(filepath.Base(location), func(t *testing.T) {
 			t.Parallel()

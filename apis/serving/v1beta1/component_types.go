@@ -30,6 +30,12 @@ type ComponentSpec struct {
 	// +kubebuilder:validation:Minimum=1
 	ProgressDeadlineSeconds *int32 `json:"progressDeadlineSeconds,omitempty"`
 
+	// Sends each request and its answer to a sink, as CloudEvents.
+	Logger *Logger `json:"logger,omitempty"`
+
+	// Joins requests, so that the model is called once for several.
+	Batcher *Batcher `json:"batcher,omitempty"`
+
 	PodSpec `json:",inline"`
 }
 

@@ -4,6 +4,7 @@ package v1beta1
 //
 // +kubebuilder:validation:XValidation:rule="[has(self.model), has(self.containers), has(self.sklearn), has(self.xgboost), has(self.lightgbm), has(self.onnx), has(self.pytorch), has(self.tensorflow), has(self.triton), has(self.huggingface), has(self.pmml), has(self.paddle)].exists_one(set, set)",message="set exactly one of model, a shorthand key (such as xgboost) and containers"
 // +kubebuilder:validation:XValidation:rule="!has(self.replicas) || self.replicas == 0 || ((!has(self.minReplicas) || self.replicas >= self.minReplicas) && (!has(self.maxReplicas) || self.replicas <= self.maxReplicas))",fieldPath=".replicas",message="must be 0, or lie within minReplicas and maxReplicas: change the count, or widen the bounds"
+// +kubebuilder:validation:XValidation:rule="!has(self.containers) || !(has(self.logger) || has(self.batcher))",fieldPath=".containers",message="logger and batcher run inside Salver's own server, not beside your container: remove them, or serve a model with a runtime"
 type PredictorSpec struct {
 	// A stored model, served by the runtime for its format.
 	Model *ModelSpec `json:"model,omitempty"`

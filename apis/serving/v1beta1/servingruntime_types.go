@@ -56,6 +56,11 @@ type ServingRuntimeSpec struct {
 	// +kubebuilder:validation:MinItems=1
 	SupportedModelFormats []SupportedModelFormat `json:"supportedModelFormats"`
 
+	// The fields of a component that the container honours, as Salver's own server does: logger and
+	// batcher. A service that sets any other of the two is refused.
+	// +listType=set
+	Features []Feature `json:"features,omitempty"`
+
 	// The serving container. It is told the model's name, format and URI in the variables
 	// SALVER_MODEL_NAME, SALVER_MODEL_FORMAT and SALVER_STORAGE_URI.
 	Containers Containers `json:"containers"`

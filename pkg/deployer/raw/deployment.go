@@ -118,11 +118,22 @@ func Services(w workload.Workload) (services []client.Object) {
 				Selector: w.Selector(),
 				Ports: []corev1.ServicePort{{
 					Name: portName, Protocol: corev1.ProtocolTCP, Port: 80, TargetPort: intstr.FromString(portName),
+					AppProtocol: appProtocol(w),
 				}},
 			},
 		})
 	}
 	return services
+}
+
+// appProtocol tells gateways and meshes that they may send gRPC, once every pod can take it.
+func appProtocol(w workload.Workload) *string {
+	for _, t := range []*workload.Template{&w.Candidate, w.Baseline} {
+		if t != nil && t.Spec.Containers[0].Ports[0].Name != "h2c" {
+			return nil
+		}
+	}
+	return ptr.To("kubernetes.io/h2c")
 }
 
 // serviceNames has the name that clients call first.

@@ -148,7 +148,8 @@ metadata:
   namespace: team
 spec:
   ports:
-  - name: http
+  - appProtocol: kubernetes.io/h2c
+    name: http
     port: 80
     protocol: TCP
     targetPort: http
@@ -169,7 +170,8 @@ metadata:
   namespace: team
 spec:
   ports:
-  - name: http
+  - appProtocol: kubernetes.io/h2c
+    name: http
     port: 80
     protocol: TCP
     targetPort: http

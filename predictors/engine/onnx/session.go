@@ -50,7 +50,7 @@ func Load(path string, o Options) (engine.Engine, error) {
 		return nil, err
 	}
 
-	m := &model{metadata: engine.Metadata{Platform: "onnx"}, running: make(chan struct{}, o.Threads)}
+	m := &model{metadata: engine.Metadata{Platform: "onnx", Parallel: o.Threads}, running: make(chan struct{}, o.Threads)}
 	var inputNames, outputNames []string
 	for _, input := range inputs {
 		spec := specOf(input)

@@ -13,10 +13,11 @@ import (
 
 // pool keeps a number of workers running, and gives each call to one that is free.
 type pool struct {
-	launch *launcher
-	jobs   chan job
-	stop   context.CancelFunc
-	done   sync.WaitGroup
+	launch  *launcher
+	timeout time.Duration
+	jobs    chan job
+	stop    context.CancelFunc
+	done    sync.WaitGroup
 	// alive counts the workers that have loaded the model.
 	alive atomic.Int32
 }
@@ -32,9 +33,9 @@ type result struct {
 	err   error
 }
 
-func newPool(launch *launcher, first *worker, size int) *pool {
+func newPool(launch *launcher, first *worker, size int, timeout time.Duration) *pool {
 	ctx, stop := context.WithCancel(context.Background())
-	p := &pool{launch: launch, jobs: make(chan job), stop: stop}
+	p := &pool{launch: launch, timeout: timeout, jobs: make(chan job), stop: stop}
 	p.done.Go(func() { p.supervise(ctx, first) })
 	for range size - 1 {
 		p.done.Go(func() { p.supervise(ctx, nil) })
@@ -47,8 +48,8 @@ func (p *pool) close() {
 	p.done.Wait()
 }
 
-// call returns when ctx ends. The worker goes on until the deadline, since a client that leaves is no
-// reason to load the model again.
+// call returns when ctx ends. The worker goes on until it has had the whole timeout, since neither a
+// client that leaves nor time spent in a queue is a reason to load the model again.
 func (p *pool) call(ctx context.Context, request message) (message, error) {
 	j := job{request: request, result: make(chan result, 1)}
 	j.deadline, _ = ctx.Deadline()
@@ -102,7 +103,9 @@ func (p *pool) serve(ctx context.Context, w *worker) error {
 			return w.fate(nil)
 		case j := <-p.jobs:
 			callCtx, cancel := ctx, func() {}
-			if !j.deadline.IsZero() {
+			if p.timeout > 0 {
+				callCtx, cancel = context.WithTimeout(ctx, p.timeout)
+			} else if !j.deadline.IsZero() {
 				callCtx, cancel = context.WithDeadline(ctx, j.deadline)
 			}
 			reply, err := w.call(callCtx, j.request)

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/tensor"
@@ -33,7 +34,9 @@ type Options struct {
 	Dir string
 	// Workers is how many processes run, and Threads how many threads each may use.
 	Workers, Threads int
-	Log              *slog.Logger
+	// Timeout is how long a call may run before its worker is replaced. If it is 0, the call's deadline decides.
+	Timeout time.Duration
+	Log     *slog.Logger
 }
 
 // ErrInterpreter is wrapped by errors that are no fault of the model's.
@@ -52,6 +55,7 @@ func Load(ctx context.Context, o Options) (engine.Engine, error) {
 	}
 	metadata := engine.Metadata{
 		Platform: o.Loader, Notes: loaded.Notes, Inputs: loaded.Inputs, Outputs: loaded.Outputs,
+		Declared: loaded.Declared, Parallel: o.Workers,
 		Columns: engine.Columns{Count: loaded.Columns, Names: loaded.Names, Underscored: loaded.Underscored},
 	}
 	if loaded.Exports {
@@ -63,7 +67,7 @@ func Load(ctx context.Context, o Options) (engine.Engine, error) {
 		}
 		metadata.Notes = append(metadata.Notes, fmt.Sprintf("Python serves this model, as the native engine cannot: %v", err))
 	}
-	return &model{metadata, newPool(launch, first, o.Workers)}, nil
+	return &model{metadata, newPool(launch, first, o.Workers, o.Timeout)}, nil
 }
 
 func newLauncher(o Options) (*launcher, error) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
@@ -23,13 +24,14 @@ type message struct {
 	BadInput bool   `json:"bad_input,omitempty"`
 
 	// A worker's first message describes its model.
-	Columns     int           `json:"columns,omitempty"`
-	Names       []string      `json:"names,omitempty"`
-	Underscored bool          `json:"underscored,omitempty"`
-	Inputs      []tensor.Spec `json:"inputs,omitempty"`
-	Outputs     []tensor.Spec `json:"outputs,omitempty"`
-	Notes       []string      `json:"notes,omitempty"`
-	Exports     bool          `json:"exports,omitempty"`
+	Columns     int              `json:"columns,omitempty"`
+	Names       []string         `json:"names,omitempty"`
+	Underscored bool             `json:"underscored,omitempty"`
+	Inputs      []tensor.Spec    `json:"inputs,omitempty"`
+	Outputs     []tensor.Spec    `json:"outputs,omitempty"`
+	Declared    engine.Signature `json:"declared,omitzero"`
+	Notes       []string         `json:"notes,omitempty"`
+	Exports     bool             `json:"exports,omitempty"`
 
 	// Description comes with an export.
 	Description json.RawMessage `json:"description,omitempty"`

@@ -21,6 +21,8 @@ import (
 // trainedCase is a model of a real library, a request, and the library's answer.
 type trainedCase struct {
 	model, request, want []byte
+	// shap is empty if the library cannot explain the model.
+	shap []byte
 }
 
 var trainedCases map[string]trainedCase
@@ -51,7 +53,8 @@ func trained(t testing.TB) map[string]trainedCase {
 	cases := map[string]trainedCase{}
 	for _, file := range files {
 		if name, ok := strings.CutSuffix(file.Name(), ".model"); ok {
-			cases[name] = trainedCase{read(name + ".model"), read(name + ".request"), read(name + ".want")}
+			shap, _ := os.ReadFile(filepath.Join(dir, name+".shap"))
+			cases[name] = trainedCase{read(name + ".model"), read(name + ".request"), read(name + ".want"), shap}
 		}
 	}
 	trainedCases = cases

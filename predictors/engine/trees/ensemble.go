@@ -10,8 +10,11 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// maxResults bounds one answer, which for a model of many classes can dwarf its request.
-const maxResults = 1 << 24
+// These bound one answer, which for a model of many classes can dwarf its request.
+const (
+	maxResults       = 1 << 24
+	maxContributions = 1 << 21
+)
 
 type ensemble struct {
 	forest   *forest.Forest
@@ -82,6 +85,26 @@ func (e *ensemble) Predict(ctx context.Context, inputs []tensor.Tensor, wanted .
 		}
 	}
 	return outputs, nil
+}
+
+// Explain implements engine.Explainer.
+func (e *ensemble) Explain(ctx context.Context, inputs []tensor.Tensor) (tensor.Tensor, error) {
+	rows, err := e.rows(inputs)
+	if err != nil {
+		return tensor.Tensor{}, err
+	}
+	if e.metadata.Platform == "sklearn" {
+		return tensor.Tensor{}, engine.ErrNoExplanation
+	}
+	if err := e.forest.Explainable(); err != nil {
+		return tensor.Tensor{}, engine.BadInput("the model cannot be explained: %v", err)
+	}
+	shape := []int{inputs[0].Shape[0], e.sums, e.metadata.Columns.Count + 1}
+	if most := maxContributions / shape[1] / shape[2]; shape[0] > most {
+		return tensor.Tensor{}, engine.BadInput("%d rows would give more than %d contributions; send at most %d rows at a time", shape[0], maxContributions, most)
+	}
+	contributions, err := e.forest.Explain(ctx, rows)
+	return tensor.Tensor{Name: "contributions", Shape: shape, Data: contributions}, err
 }
 
 func (e *ensemble) compute(ctx context.Context, rows []float64, spec tensor.Spec) (any, error) {

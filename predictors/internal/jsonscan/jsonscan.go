@@ -27,13 +27,19 @@ const (
 
 // Scanner is a position in a JSON text.
 type Scanner struct {
+	// MaxNesting is how deep the lists of one value may be nested, for readers that recurse.
+	MaxNesting int
+
 	data []byte
 	pos  int
 }
 
+// DefaultNesting is a new Scanner's MaxNesting.
+const DefaultNesting = 16
+
 // New starts at the beginning of data, after any byte order mark.
 func New(data []byte) *Scanner {
-	return &Scanner{data: bytes.TrimPrefix(data, []byte("\ufeff"))}
+	return &Scanner{MaxNesting: DefaultNesting, data: bytes.TrimPrefix(data, []byte("\ufeff"))}
 }
 
 // Peek returns the kind of the next value, judged by its first byte.

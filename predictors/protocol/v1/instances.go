@@ -85,6 +85,11 @@ func (r *instances) width() (width int, fixed bool) {
 }
 
 func (r *instances) readObject(row int) error {
+	return r.readColumns(row, func(f *field) error { _, err := f.read(r.json); return err })
+}
+
+// readColumns reads an object that has every column once, with its values from the given row on.
+func (r *instances) readColumns(row int, read func(*field) error) error {
 	if r.columns.Count > len(r.columns.Names) {
 		return r.noNames(row)
 	}
@@ -110,7 +115,7 @@ func (r *instances) readObject(row int) error {
 		if r.fields[i].rows > row {
 			return repeatedColumn(row, key)
 		}
-		if _, err := r.fields[i].read(r.json); err != nil {
+		if err := read(r.fields[i]); err != nil {
 			return fmt.Errorf("row %d, column %s: %w", row, excerpt.Quote(string(key)), err)
 		}
 		return nil

@@ -3,6 +3,7 @@ package v1
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -16,6 +17,9 @@ const form = `send {"instances": [ROW, …]}`
 
 // Decoder reads requests for one model. It is safe for concurrent use.
 type Decoder struct {
+	// MaxNesting bounds how deep a row's lists are nested. 0 means 16.
+	MaxNesting int
+
 	encoded bool
 	inputs  []tensor.Spec
 	// columns are the model's columns or, if it takes tensors, its inputs.
@@ -48,42 +52,42 @@ type rowReader interface {
 // Decode turns the body of a :predict request into the model's inputs. Any error is the client's.
 func (d *Decoder) Decode(body []byte) ([]tensor.Tensor, error) {
 	json := jsonscan.New(body)
-	var rows rowReader = &instances{Decoder: d, json: json}
-	if d.encoded {
-		// Every value but the last is followed by a comma, so this is room for all of them.
-		rows = &table{Decoder: d, json: json, values: make([]float64, 0, min(bytes.Count(body, []byte(","))+1, len(body)/2))}
-	}
-	if err := read(json, rows); err != nil {
-		return nil, err
-	}
-	return rows.tensors()
-}
-
-func read(json *jsonscan.Scanner, rows rowReader) error {
+	json.MaxNesting = cmp.Or(d.MaxNesting, json.MaxNesting)
 	if kind := json.Peek(); kind != jsonscan.Object {
-		return fmt.Errorf("the body is not a JSON object in UTF-8; %s", form)
+		return nil, fmt.Errorf("the body is not a JSON object in UTF-8; %s", form)
 	}
-	found := false
+	var rows rowReader
 	err := json.Object(func(key []byte) error {
-		if string(key) != "instances" {
+		switch kind := json.Peek(); {
+		case string(key) != "instances" && string(key) != "inputs":
 			return fmt.Errorf("the field %s is not supported; %s", excerpt.Quote(string(key)), form)
-		}
-		if found {
-			return errors.New(`the field "instances" occurs twice`)
-		}
-		found = true
-		if kind := json.Peek(); kind != jsonscan.List && kind != jsonscan.Invalid {
-			return fmt.Errorf(`"instances" is %s; %s`, kind, form)
+		case rows != nil:
+			return errors.New(`the list of rows occurs twice; send either "instances" or "inputs", once`)
+		case kind == jsonscan.Object && string(key) == "inputs":
+			rows = &frames{instances{Decoder: d, json: json}}
+			return rows.readRow(0)
+		case kind != jsonscan.List && kind != jsonscan.Invalid:
+			return fmt.Errorf(`%q is %s; %s`, key, kind, form)
+		case d.holdsFrames(string(key), *json):
+			rows = &frames{instances{Decoder: d, json: json}}
+		case d.encoded:
+			// Every value but the last is followed by a comma, so this is room for all of them.
+			rows = &table{Decoder: d, json: json, values: make([]float64, 0, min(bytes.Count(body, []byte(","))+1, len(body)/2))}
+		default:
+			rows = &instances{Decoder: d, json: json}
 		}
 		return json.List(rows.readRow)
 	})
-	if err != nil {
-		return err
+	switch {
+	case err != nil:
+		return nil, err
+	case rows == nil:
+		return nil, fmt.Errorf(`the field "instances" is missing; %s`, form)
 	}
-	if !found {
-		return fmt.Errorf(`the field "instances" is missing; %s`, form)
+	if err := json.End(); err != nil {
+		return nil, err
 	}
-	return json.End()
+	return rows.tensors()
 }
 
 // find looks a column up by the name that the client gave it.

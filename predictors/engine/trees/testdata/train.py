@@ -2,7 +2,8 @@
 
 Usage: train.py DIR
 
-Each case is NAME.model, NAME.request (a V1 body) and NAME.want (Booster.predict's answer).
+Each case is NAME.model, NAME.request (a V1 body) and NAME.want (Booster.predict's answer). Where the
+library explains the model, NAME.shap has a request, and the contributions in the order of the columns.
 """
 
 import json
@@ -81,13 +82,19 @@ def hard_rows(splits, layout, infinite=True):
     return np.vstack([X[:60], rows, np.full(X.shape[1], np.nan)])
 
 
-def write(name, model, data, want):
+def request(data):
     if isinstance(data, pd.DataFrame):
-        rows = data[data.columns[::-1]].astype(object).to_dict("records")
-    else:
-        rows = data.tolist()
+        return {"instances": data[data.columns[::-1]].astype(object).to_dict("records")}
+    return {"instances": data.tolist()}
+
+
+def write_explanation(name, data, contributions):
+    (OUT / f"{name}.shap").write_text(json.dumps({"request": request(data), "want": contributions.ravel().tolist()}))
+
+
+def write(name, model, data, want):
     (OUT / f"{name}.model").write_bytes(model)
-    (OUT / f"{name}.request").write_text(json.dumps({"instances": rows}))
+    (OUT / f"{name}.request").write_text(json.dumps(request(data)))
     answer = np.where(np.isfinite(want), want.astype(object), None).tolist()
     (OUT / f"{name}.want").write_text(json.dumps({"predictions": answer}))
 
@@ -131,6 +138,10 @@ def xgboost_case(name, objective, label, layout="numbers", rewrite=None, **param
         loaded = xgb.Booster({"nthread": 1}, model_file=bytearray(model))
         want = loaded.predict(xgb.DMatrix(data)) if linear else loaded.inplace_predict(data)
         write(f"xgboost-{name}-{encoding}", model, data, want)
+        finite = convert(hard_rows(splits, layout, infinite=False)[::4])
+        if layout != "codes":
+            matrix = xgb.DMatrix(finite, enable_categorical=True)
+            write_explanation(f"xgboost-{name}-{encoding}", finite, loaded.predict(matrix, pred_contribs=True))
 
 
 def older_spelling(learner):
@@ -181,6 +192,8 @@ def lightgbm_case(name, objective, label, layout="numbers", **params):
     if layout == "frame":
         data["plan"] = data["plan"].cat.rename_categories({"trial": "never seen"})
     write(path.stem, path.read_bytes(), data, booster.predict(data, num_threads=1))
+    if not params.get("linear_tree"):
+        write_explanation(path.stem, data[::4], booster.predict(data[::4], pred_contrib=True, num_threads=1))
 
 
 def xgboost_cases():

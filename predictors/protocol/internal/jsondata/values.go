@@ -16,9 +16,6 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// MaxRank is the deepest that lists may be nested.
-const MaxRank = 16
-
 type kind uint8
 
 const (
@@ -49,8 +46,8 @@ func (v *Values) read(s *jsonscan.Scanner, depth int) ([]int, error) {
 	if s.Peek() != jsonscan.List {
 		return nil, v.readOne(s)
 	}
-	if depth == MaxRank {
-		return nil, fmt.Errorf("lists are nested more than %d deep", MaxRank)
+	if depth >= s.MaxNesting {
+		return nil, fmt.Errorf("lists are nested more than %d deep", s.MaxNesting)
 	}
 	shape := []int{0}
 	err := s.List(func(i int) error {

@@ -43,7 +43,7 @@ def decode_strings(data: memoryview) -> Array:
         if length == MISSING:
             strings.append(None)
         else:
-            strings.append(str(data[position : position + length], "utf-8"))
+            strings.append(str(data[position : position + length], "utf-8", "surrogateescape"))
             position += length
     return np.array(strings, dtype=object)
 
@@ -63,7 +63,7 @@ def encode_string(value: Any) -> bytes:
         return LENGTH.pack(MISSING)
     if not isinstance(value, (str, bytes)):
         value = json.dumps(value, default=lambda other: other.tolist() if hasattr(other, "tolist") else str(other))
-    data = value.encode() if isinstance(value, str) else value
+    data = value.encode("utf-8", "surrogateescape") if isinstance(value, str) else value
     return LENGTH.pack(len(data)) + data
 
 

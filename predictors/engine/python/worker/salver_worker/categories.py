@@ -32,6 +32,19 @@ def converters(estimator: Any, direct: bool) -> dict[str, Converter]:
     return {}
 
 
+def worded_columns(estimator: Any) -> list[str]:
+    """Return the names of the category columns whose values are strings."""
+    names = list(converters(estimator, direct=True))
+    if not names:
+        return []
+    booster = booster_of(estimator)
+    if library_of(estimator) == "xgboost":
+        columns = zip(booster.feature_names, stored_categories(booster), strict=False)
+    else:
+        columns = zip(names, booster.pandas_categorical, strict=False)
+    return [name for name, values in columns if values and isinstance(values[0], str)]
+
+
 def as_category(if_empty: list[Any], column: Any) -> Any:
     """The library matches these to the categories of training by value. XGBoost needs at least one."""
     import pandas as pd

@@ -16,6 +16,8 @@ class Column:
     # Whether it had the dtype object, and what stood for a missing value.
     boxed: bool = False
     missing: Any = np.nan
+    # A value that the model is likely to take.
+    example: Any = 1.0
 
     def convert(self, values: Array) -> Array:
         given_text = values.dtype == object
@@ -53,6 +55,7 @@ def learn(estimator: Any, columns: list[Column]) -> None:
         for column, values in zip(columns, fields.get("categories_", []), strict=False):
             column.text = any(isinstance(value, str) for value in values)
             column.boxed |= values.dtype.kind in "OU"
+            column.example = values[0]
             if any(value is None for value in values):
                 column.missing = None
         for name, inner, _ in fields.get("transformers_", []):

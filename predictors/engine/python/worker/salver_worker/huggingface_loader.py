@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import torch
 import transformers
 
 from .model import Model
+from .signature import TEXTS, example, spec
 from .tables import texts
 
 BATCH = 32
@@ -26,7 +28,9 @@ def load(path: Path) -> Model:
         methods = embedder(path)
     else:
         raise TypeError(f"the architecture {architecture} is not supported; serve it with a model.py of your own")
-    return Model(methods, texts, (ValueError, IndexError))
+    if architecture.endswith(("ForCausalLM", "LMHeadModel")):  # too slow to probe
+        return Model(methods, texts, (ValueError, IndexError), takes=TEXTS, gives=[spec("predict", object)])
+    return Model(methods, texts, (ValueError, IndexError), takes=TEXTS, example=partial(example, TEXTS))
 
 
 def classifier(path: Path) -> dict[str, Method]:

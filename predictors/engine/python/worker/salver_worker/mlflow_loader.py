@@ -5,6 +5,7 @@ from typing import Any
 
 from .arrays import Arrays, cast, to_argument
 from .model import Model
+from .signature import Spec, spec
 
 
 def load(path: Path) -> Model:
@@ -41,7 +42,20 @@ def load(path: Path) -> Model:
         input_errors=(ValueError, TypeError, KeyError, MlflowException),
         columns=len(names),
         names=names,
+        takes=describe(schema, "input"),
+        gives=describe(loaded.metadata.get_output_schema(), "predict"),
     )
+
+
+def describe(schema: Any, unnamed: str) -> list[Spec]:
+    return [
+        spec(
+            str(entry.name or unnamed),
+            object if dtype_of(entry.type) is None else dtype_of(entry.type),
+            getattr(entry, "shape", [None]),
+        )
+        for entry in (schema.inputs if schema else [])
+    ]
 
 
 def dtype_of(kind: Any) -> Any:

@@ -1,10 +1,13 @@
 """What a loader returns."""
 
+import contextlib
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from .arrays import Arrays, from_result, to_argument
+from .signature import Spec, specs_of
 
 Export = tuple[dict[str, Any], Arrays]
 
@@ -27,7 +30,12 @@ class Model:
     # Whether the library wrote each space in a name as an underscore.
     underscored: bool = False
     # The name, datatype and shape of each input, for a model that takes tensors and knows them.
-    inputs: list[dict[str, Any]] = field(default_factory=list)
+    inputs: list[Spec] = field(default_factory=list)
+    # What clients are told, where nothing is to be checked against it.
+    takes: list[Spec] = field(default_factory=list)
+    gives: list[Spec] = field(default_factory=list)
+    # Makes up inputs of that many rows, from whose answers the outputs are learnt.
+    example: Callable[[int], Arrays] | None = None
     # Whether the methods are its only outputs. Otherwise predict's result may hold more, by name.
     closed: bool = False
     notes: list[str] = field(default_factory=list)
@@ -40,9 +48,18 @@ class Model:
             "underscored": self.underscored,
             "inputs": self.inputs,
             "outputs": [{"name": name} for name in self.methods if self.closed],
+            "declared": {"inputs": self.takes, "outputs": self.probe() or self.gives},
             "notes": self.notes,
             "exports": self.exporter is not None,
         }
+
+    def probe(self) -> list[Spec]:
+        if self.example:
+            # A model may refuse made-up rows in any way, and then its outputs stay undeclared.
+            with contextlib.suppress(Exception), warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                return specs_of(*(self.answer(self.example(rows), list(self.methods)) for rows in (2, 3)))
+        return []
 
     def export(self) -> Export:
         assert self.exporter

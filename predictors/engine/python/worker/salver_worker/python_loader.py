@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from .model import Model, methods_of
+from .signature import declared
 
 
 def load(path: Path) -> Model:
@@ -28,4 +29,9 @@ def load(path: Path) -> Model:
         raise TypeError(f"{path.name} must define one class with load and predict, and has: {names}")
     instance = leaves.pop()()
     instance.load(*([path.parent] if inspect.signature(instance.load).parameters else []))
-    return Model(methods_of(instance), input_errors=(ValueError, KeyError))
+    return Model(
+        methods_of(instance),
+        input_errors=(ValueError, KeyError),
+        takes=declared(instance, "input_specs"),
+        gives=declared(instance, "output_specs"),
+    )

@@ -1,20 +1,22 @@
 """TorchScript files, and those of torch.export."""
 
 import zipfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from .arrays import Arrays, cast
+from .arrays import Arrays, cast, to_array
 from .model import Model
+from .signature import Spec, example, spec
 
 
 def load(path: Path) -> Model:
     with zipfile.ZipFile(path) as archive:
         scripted = any(name.endswith("/constants.pkl") for name in archive.namelist())
     with path.open("rb") as file:  # torch.export.load goes by a path's ending
-        module, dtypes, keywords = open_script(file) if scripted else open_export(file)
+        module, dtypes, keywords, takes = open_script(file) if scripted else open_export(file)
 
     def prepare(inputs: Arrays) -> dict[str, Any]:
         if len(inputs) == 1 and next(iter(inputs)) not in dtypes:
@@ -29,27 +31,30 @@ def load(path: Path) -> Model:
             result = module(*positional, **{name: tensors[name] for name in keywords if name in tensors})
         return tuple(result) if isinstance(result, list) else result
 
-    return Model({"predict": predict}, prepare, (ValueError, TypeError, IndexError, RuntimeError, AssertionError))
+    errors = (ValueError, TypeError, IndexError, RuntimeError, AssertionError)
+    return Model({"predict": predict}, prepare, errors, takes=takes, example=partial(example, takes) if takes else None)
 
 
 # For each input, its type, and whether integers are left as they are.
 Dtypes = dict[str, tuple[Any, bool]]
 
 
-def open_script(file: Any) -> tuple[Any, Dtypes, list[str]]:
+def open_script(file: Any) -> tuple[Any, Dtypes, list[str], list[Spec]]:
     """TorchScript records no types, so floats follow the weights, and only embeddings get integers."""
     module = torch.jit.load(file, map_location="cpu").eval()
     dtype = next((p.dtype for p in module.parameters() if p.is_floating_point()), torch.float32)
     embeds = any(part.original_name.startswith("Embedding") for part in module.modules())
     names = [argument.name for argument in module.forward.schema.arguments[1:]]
-    return module, dict.fromkeys(names, (dtype, embeds)), names
+    return module, dict.fromkeys(names, (dtype, embeds)), names, []
 
 
-def open_export(file: Any) -> tuple[Any, Dtypes, list[str]]:
+def open_export(file: Any) -> tuple[Any, Dtypes, list[str], list[Spec]]:
     program = torch.export.load(file)
     names = program.graph_signature.user_inputs
-    dtypes = {node.name: (node.meta["val"].dtype, False) for node in program.graph.nodes if node.name in names}
-    return program.module(), dtypes, list(program.call_spec.in_spec.child(1).context)
+    values = {node.name: node.meta["val"] for node in program.graph.nodes if node.name in names}
+    dtypes = {name: (value.dtype, False) for name, value in values.items()}
+    takes = [spec(name, to_array(torch.empty(0, dtype=x.dtype)).dtype, x.shape) for name, x in values.items()]
+    return program.module(), dtypes, list(program.call_spec.in_spec.child(1).context), takes
 
 
 def to_tensor(name: str, array: Any, dtype: Any, keeps_integers: bool) -> Any:

@@ -9,7 +9,8 @@ from .categories import library_of
 from .columns import steps_of
 from .model import Model, methods_of
 from .pickles import unpickle
-from .tables import preparer
+from .signature import TEXTS, Spec, example, spec
+from .tables import Table, preparer, texts
 
 
 def load(path: Path) -> Model:
@@ -25,9 +26,14 @@ def load(path: Path) -> Model:
         check_is_fitted(estimator)
 
     width, names = columns_of(estimator)
+    prepare = preparer(estimator, width, names)
+    takes = TEXTS if prepare is texts else prepare.specs() if isinstance(prepare, Table) else []
     return Model(
         methods,
-        prepare=preparer(estimator, width, names),
+        prepare=prepare,
+        takes=takes,
+        gives=classifier_outputs(estimator, methods),
+        example=prepare.example if isinstance(prepare, Table) else partial(example, takes) if takes else None,
         input_errors=(ValueError, TypeError, KeyError, IndexError, AttributeError),
         columns=width,
         names=names,
@@ -36,6 +42,15 @@ def load(path: Path) -> Model:
         notes=notes,
         exporter=partial(export.export, estimator) if export.is_ensemble(estimator) else None,
     )
+
+
+def classifier_outputs(estimator: Any, methods: dict[str, Any]) -> list[Spec]:
+    """These are known even of a classifier that refuses made-up rows."""
+    classes: Any = getattr(estimator, "classes_", None)
+    if getattr(classes, "ndim", 0) != 1:
+        return []
+    known = [spec("predict", classes.dtype), spec("predict_proba", float, [None, len(classes)])]
+    return [output for output in known if output["name"] in methods]
 
 
 def columns_of(estimator: Any) -> tuple[int, list[str]]:

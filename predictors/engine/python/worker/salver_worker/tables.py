@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from .arrays import Arrays, to_argument
-from .categories import converters
+from .categories import converters, worded_columns
 from .columns import Column, learn, steps_of
+from .signature import Spec, spec
 
 
 def preparer(estimator: Any, width: int, names: list[str]) -> Callable[[Arrays], Any]:
@@ -49,10 +50,26 @@ class Table:
         steps = steps_of(estimator)
         known = {name.replace(" ", "_"): name for name in names}
         self.categories = {}
+        # The category columns whose values are strings.
+        self.worded = {known.get(name.replace(" ", "_")) for name in worded_columns(steps[-1])}
         for name, convert in converters(steps[-1], direct=len(steps) == 1).items():
             name = name.replace(" ", "_")
             if found := known.get(name) or known.get(name.partition("__")[2]):
                 self.categories[found] = convert
+
+    def specs(self) -> list[Spec]:
+        if not self.named and not any(column.text for column in self.columns):
+            return [spec("input", float, [None, len(self.columns)])]
+        return [spec(c.name, object if c.text or c.name in self.worded else float) for c in self.columns]
+
+    def example(self, rows: int) -> Arrays:
+        """Categories are missing, which XGBoost and LightGBM always take."""
+        return {
+            column.name: np.full(
+                rows, None if column.name in self.categories else column.example, object if column.text else float
+            )
+            for column in self.columns
+        }
 
     def __call__(self, inputs: Arrays) -> Any:
         """The server has put the columns in order, or sent one array of rows."""

@@ -34,6 +34,7 @@ def load(path: Path) -> Model:
         prepare,
         input_errors=(ValueError, TypeError, tf.errors.InvalidArgumentError),
         inputs=[describe(name, spec) for name, spec in specs.items()],
+        gives=[describe(*item) for item in sorted(saved.signatures["serving_default"].structured_outputs.items())],
     )
 
 

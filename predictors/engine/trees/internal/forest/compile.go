@@ -23,6 +23,8 @@ type flatTree struct {
 	values     []float64
 	sum, width int
 	depth      int
+	// covers is indexed by node.
+	covers []float64
 	// sets and linear are indexed by node, and nil in a tree that has none.
 	sets   []*Set
 	linear []*Linear
@@ -75,10 +77,11 @@ func (c *compiler) flatten(tree Tree) (flatTree, error) {
 	}
 	flat := flatTree{
 		nodes: make([]flatNode, len(order)), values: make([]float64, len(order)*width),
-		sum: tree.Sum, width: width, depth: depth,
+		sum: tree.Sum, width: width, depth: depth, covers: make([]float64, len(order)),
 	}
 	children := uint32(1)
 	for i, index := range order {
+		flat.covers[i] = tree.Nodes[index].Cover
 		if node := &tree.Nodes[index]; len(node.Value) > 0 {
 			err = c.placeLeaf(&flat, i, node)
 		} else {

@@ -60,6 +60,8 @@ type Node struct {
 	Value []float64
 	// Linear replaces Value for a row that has all of its features.
 	Linear *Linear
+	// Cover is the weight of the training rows that reached the node. Only explanations need it.
+	Cover float64
 
 	Feature     int
 	Left, Right int

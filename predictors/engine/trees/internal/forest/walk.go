@@ -34,15 +34,25 @@ func (t *flatTree) walkFour(keys []int64, stride int, leaves *[4]uint32) {
 func (t *flatTree) walkOne(keys []int64) uint32 {
 	var i uint32
 	for node := &t.nodes[0]; node.left != i; node = &t.nodes[i] {
-		if t.sets == nil || t.sets[i] == nil {
+		if t.sets == nil {
 			i = node.next(keys, 0)
-		} else if key := keys[node.key]; key == missingLeft || t.sets[i].has(key) {
-			i = node.left
 		} else {
-			i = node.left + 1
+			i = t.child(i, keys)
 		}
 	}
 	return i
+}
+
+// child returns where a split of either kind sends a row.
+func (t *flatTree) child(i uint32, keys []int64) uint32 {
+	node := &t.nodes[i]
+	if t.sets == nil || t.sets[i] == nil {
+		return node.next(keys, 0)
+	}
+	if key := keys[node.key]; key == missingLeft || t.sets[i].has(key) {
+		return node.left
+	}
+	return node.left + 1
 }
 
 // next compiles to no branch, since the processor cannot guess the way that a row takes.

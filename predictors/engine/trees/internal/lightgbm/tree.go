@@ -32,11 +32,21 @@ func readNodes(r *reader) ([]forest.Node, error) {
 	}
 	if len(splits) > 0 {
 		readSplits(r, splits)
+		readCovers(r, "internal_count", splits)
+		readCovers(r, "leaf_count", leaves)
 	}
 	if r.optionalCount("is_linear") != 0 {
 		readLinearLeaves(r, leaves)
 	}
 	return nodes, r.err
+}
+
+func readCovers(r *reader, key string, nodes []forest.Node) {
+	if _, ok := r.section[key]; ok {
+		for i, cover := range r.numbers(key, len(nodes)) {
+			nodes[i].Cover = cover
+		}
+	}
 }
 
 func readSplits(r *reader, splits []forest.Node) {

@@ -147,7 +147,12 @@ func (c *cursor) tree() map[string]any {
 		c.err = fmt.Errorf("a tree has %d roots and leaves of %d values, which the binary format's reader does not support", roots, leafVector)
 	}
 	nodes := c.take(param.integer(1), nodeSize)
-	c.take(param.integer(1), nodeStatSize)
+	// A node's statistics are its gain, its cover, its weight and a count.
+	stats := c.take(param.integer(1), nodeStatSize)
+	covers := make([]float64, len(stats)/nodeStatSize)
+	for i := range covers {
+		covers[i] = stats[i*nodeStatSize:].float(1)
+	}
 	column := func(read func(node record) float64) []float64 {
 		values := make([]float64, len(nodes)/nodeSize)
 		for i := range values {
@@ -159,6 +164,7 @@ func (c *cursor) tree() map[string]any {
 	// its threshold or leaf value.
 	return map[string]any{
 		"tree_param":       map[string]any{},
+		"sum_hessian":      covers,
 		"left_children":    column(func(node record) float64 { return float64(node.integer(1)) }),
 		"right_children":   column(func(node record) float64 { return float64(node.integer(2)) }),
 		"split_indices":    column(func(node record) float64 { return float64(node.bits(3) & math.MaxInt32) }),

@@ -56,6 +56,12 @@ func readNodes(tree object, weight float64) []forest.Node {
 			Left: left[i], Right: right[i], MissingLeft: defaultLeft[i] != 0,
 		}
 	}
+	// Trees with vector leaves record none in older files.
+	if tree.has("sum_hessian") && len(tree.numbers("sum_hessian")) == len(nodes) {
+		for i, cover := range tree.numbers("sum_hessian") {
+			nodes[i].Cover = single(cover)
+		}
+	}
 	if tree.has("split_type") {
 		readCategoricalSplits(tree, nodes)
 	}

@@ -1,0 +1,42 @@
+package v1beta1
+
+// Logger sends each request and its answer to a sink, as CloudEvents.
+type Logger struct {
+	// The sink, an http:// or https:// URL.
+	// +kubebuilder:validation:MaxLength=2048
+	// +kubebuilder:validation:XValidation:rule="self.matches('^(?i)https?://[^/?# ]+')",message="must be an http:// or https:// URL"
+	URL string `json:"url"`
+
+	// What is sent: all (the default), request or response.
+	// +kubebuilder:validation:Enum=all;request;response
+	Mode string `json:"mode,omitempty"`
+
+	// Request headers to copy into each event's metadata attribute.
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:Pattern=`^[\w.-]{1,128}$`
+	MetadataHeaders []string `json:"metadataHeaders,omitempty"`
+}
+
+// Batcher joins requests, so that the model is called once for several.
+type Batcher struct {
+	// The most rows in a batch; 32 if unset.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000000
+	MaxBatchSize *int32 `json:"maxBatchSize,omitempty"`
+
+	// How long a request waits for others, in milliseconds; 5 if unset. With 0, only requests that
+	// queue for a busy model are joined.
+	// +kubebuilder:validation:Minimum=0
+	MaxLatency *int32 `json:"maxLatency,omitempty"`
+}
+
+// Feature is a field of a component that the serving container itself has to honour.
+//
+// +kubebuilder:validation:Enum=logger;batcher
+type Feature string
+
+// The features that a runtime may offer.
+const (
+	FeatureLogger  Feature = "logger"
+	FeatureBatcher Feature = "batcher"
+)

@@ -1,0 +1,51 @@
+package predictors
+
+import (
+	"errors"
+	"math"
+	"os"
+	"runtime/debug"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+
+	"github.com/salver-dev/salver/predictors/server"
+)
+
+// inFlightShare is the part of a memory limit that bodies may take. Decoding multiplies each several times.
+const inFlightShare = 16
+
+// fitMemory sizes the limits, and the garbage collector's, to the container's memory limit if it has one.
+func fitMemory(limits *server.Limits) {
+	memory, err := memlimit.FromCgroup()
+	if err != nil || memory > math.MaxInt64/2 {
+		return
+	}
+	if limits.InFlightBytes == 0 {
+		limits.InFlightBytes = min(server.DefaultLimits.InFlightBytes, int64(memory)/inFlightShare)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(memory) / 4 * 3)
+	}
+}
+
+// size is a flag for a number of bytes, such as 64MiB or Kubernetes' 64Mi.
+type size struct{ bytes *int64 }
+
+func (s size) Type() string { return "size" }
+
+func (s size) String() string {
+	if *s.bytes == 0 {
+		return ""
+	}
+	return humanize.IBytes(uint64(*s.bytes))
+}
+
+func (s size) Set(text string) error {
+	n, err := humanize.ParseBytes(text)
+	if err != nil || n == 0 || n > 1<<40 {
+		return errors.New("give a size such as 64MiB")
+	}
+	*s.bytes = int64(n)
+	return nil
+}

@@ -1,0 +1,2 @@
+// Package inference is generated from inference.proto by "make generate".
+package inference

@@ -1,0 +1,62 @@
+// Package schedule decides when a request's work runs: a few at a time, and several joined into one.
+package schedule
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+)
+
+// ErrBusy refuses work that would have to wait too long.
+var ErrBusy = errors.New("the queue is too long")
+
+// Gate lets a number of tasks run at once, in the order of arrival. The others sleep, so that the
+// scheduler still has time for health probes.
+type Gate struct {
+	slots    chan struct{}
+	patience time.Duration
+	waiting  atomic.Int64
+	// typical is a moving average of the tasks' nanoseconds.
+	typical atomic.Int64
+}
+
+// NewGate returns a gate that refuses a task if those ahead of it are likely to take longer than patience.
+func NewGate(slots int, patience time.Duration) *Gate {
+	return &Gate{slots: make(chan struct{}, slots), patience: patience}
+}
+
+// Waiting returns the number of tasks that have not started.
+func (g *Gate) Waiting() int { return int(g.waiting.Load()) }
+
+// Run calls task when its turn comes.
+func (g *Gate) Run(ctx context.Context, task func() error) error {
+	select {
+	case g.slots <- struct{}{}:
+	default:
+		if err := g.wait(ctx); err != nil {
+			return err
+		}
+	}
+	defer func(start time.Time) {
+		// An update that a concurrent one overwrites does no harm to an estimate.
+		typical := g.typical.Load()
+		g.typical.Store(typical + (int64(time.Since(start))-typical)/8)
+		<-g.slots
+	}(time.Now())
+	return task()
+}
+
+func (g *Gate) wait(ctx context.Context) error {
+	ahead := g.waiting.Add(1) - 1
+	defer g.waiting.Add(-1)
+	if time.Duration(ahead*g.typical.Load()/int64(cap(g.slots))) > g.patience {
+		return ErrBusy
+	}
+	select {
+	case g.slots <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

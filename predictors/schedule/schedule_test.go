@@ -1,0 +1,146 @@
+package schedule
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/salver-dev/salver/predictors/engine"
+	"github.com/salver-dev/salver/predictors/tensor"
+)
+
+// echo takes a second, and refuses negative numbers. Asked for "total", it gives one value for all rows.
+type echo struct{ engine.Engine }
+
+func (echo) Predict(ctx context.Context, inputs []tensor.Tensor, outputs ...string) ([]tensor.Tensor, error) {
+	select {
+	case <-time.After(time.Second):
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	numbers, _ := inputs[0].Floats()
+	switch {
+	case slices.ContainsFunc(numbers, func(x float64) bool { return x < 0 }):
+		return nil, engine.BadInput("negative")
+	case len(outputs) > 0:
+		return []tensor.Tensor{{Data: []int64{int64(len(numbers))}}}, nil
+	}
+	return inputs, nil
+}
+
+type rig struct {
+	*Batcher
+	mu    sync.Mutex
+	calls []int
+}
+
+func newRig(batching Batching) *rig {
+	r := &rig{}
+	r.Batcher = &Batcher{Batching: batching, Engine: echo{}, Gate: NewGate(1, time.Hour), Log: slog.New(slog.DiscardHandler), Called: func(rows int) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.calls = append(r.calls, rows)
+	}}
+	return r
+}
+
+func column(values ...float64) []tensor.Tensor {
+	return []tensor.Tensor{{Name: "x", Shape: []int{len(values)}, Data: values}}
+}
+
+func TestABatchGoesWhenFullOrLate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, r, start := NewWithT(t), newRig(Batching{MaxRows: 4, MaxLatency: time.Minute}), time.Now()
+		var callers sync.WaitGroup
+		for i := range 6 {
+			callers.Go(func() { g.Expect(r.Predict(t.Context(), column(float64(i)))).To(Equal(column(float64(i)))) })
+			synctest.Wait()
+		}
+		g.Expect(r.Waiting()).To(Equal(2))
+		callers.Wait()
+		g.Expect(r.calls).To(Equal([]int{4, 2}))
+		g.Expect(time.Since(start)).To(Equal(time.Minute + time.Second))
+	})
+}
+
+func TestABatchGrowsWhileTheEngineIsBusy(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(Batching{MaxRows: 100})
+		var callers sync.WaitGroup
+		for range 6 {
+			callers.Go(func() { _, _ = r.Predict(t.Context(), column(1)) })
+			time.Sleep(time.Millisecond)
+		}
+		callers.Wait()
+		NewWithT(t).Expect(r.calls).To(Equal([]int{1, 5}))
+	})
+}
+
+func TestEachCallerGetsItsOwnAnswerWhateverItsNeighboursDo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, r, random := NewWithT(t), newRig(Batching{MaxRows: 8, MaxLatency: 300 * time.Millisecond}), rand.New(rand.NewPCG(1, 2))
+		var callers sync.WaitGroup
+		for i := range 500 {
+			inputs := column(slices.Repeat([]float64{float64(i)}, 1+random.IntN(3))...)
+			kind, patience := random.IntN(12), time.Duration(random.IntN(900))*time.Millisecond
+			callers.Go(func() {
+				switch kind {
+				case 0:
+					_, err := r.Predict(t.Context(), column(-1))
+					g.Expect(err).To(MatchError("negative"))
+				case 1:
+					ctx, cancel := context.WithTimeout(t.Context(), patience)
+					defer cancel()
+					_, err := r.Predict(ctx, inputs)
+					g.Expect(err).To(MatchError(context.DeadlineExceeded))
+				case 2:
+					g.Expect(r.Predict(t.Context(), inputs, "total")).To(Equal([]tensor.Tensor{{Data: []int64{int64(inputs[0].Len())}}}))
+				case 3, 4:
+					inputs = []tensor.Tensor{{Name: "x", Shape: []int{1, 2}, Data: []string{string(rune('A' + i)), ""}}}
+					if kind == 4 {
+						inputs[0].MarkMissing(1)
+					}
+					fallthrough
+				default:
+					g.Expect(r.Predict(t.Context(), inputs)).To(Equal(inputs))
+				}
+			})
+			time.Sleep(time.Duration(random.IntN(200)) * time.Millisecond)
+		}
+		callers.Wait()
+		g.Expect(slices.Max(r.calls)).To(Equal(8))
+		g.Expect(r.Waiting()).To(BeZero())
+		g.Expect(r.open).To(BeEmpty())
+	})
+}
+
+func TestTheGateRefusesAWaitThatWouldBeTooLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		gate := NewGate(2, 5*time.Second)
+		task := func() error { time.Sleep(time.Second); return nil }
+		for range 100 {
+			_ = gate.Run(t.Context(), task)
+		}
+		start, refused := time.Now(), make(chan time.Duration, 100)
+		var callers sync.WaitGroup
+		for range 100 {
+			callers.Go(func() {
+				if errors.Is(gate.Run(t.Context(), task), ErrBusy) {
+					refused <- time.Since(start)
+				}
+			})
+			synctest.Wait()
+		}
+		callers.Wait()
+		NewWithT(t).Expect(refused).To(HaveLen(100 - 2 - 11))
+		NewWithT(t).Expect(<-refused).To(BeZero())
+	})
+}

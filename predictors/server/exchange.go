@@ -1,0 +1,174 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/salver-dev/salver/predictors/engine"
+	"github.com/salver-dev/salver/predictors/schedule"
+	"github.com/salver-dev/salver/predictors/telemetry"
+)
+
+const requestIDHeader = "X-Request-Id"
+
+// api is one way to ask for a prediction. All share the limits, the metrics, the trace and the payload log.
+type api struct {
+	// name labels its metrics.
+	name string
+	// answer reads the request and returns the reply to it.
+	answer func(*exchange) (reply, error)
+	// write sends the reply, or the refusal if there is one.
+	write func(*exchange, reply, *refusal)
+}
+
+// exchange is one prediction, from its headers to its answer.
+type exchange struct {
+	*Server
+	ctx        context.Context
+	w          http.ResponseWriter
+	r          *http.Request
+	connection *http.ResponseController
+	deadline   time.Time
+	id         string
+
+	model  *model
+	ticket *ticket
+	rows   int
+	// cancel and timers belong to the client's own timeouts.
+	cancel context.CancelCauseFunc
+	timers []*time.Timer
+}
+
+func (s *Server) handler(a api) http.HandlerFunc {
+	metrics := s.metrics.API(a.name)
+	return func(w http.ResponseWriter, r *http.Request) {
+		start := time.Now()
+		x := &exchange{Server: s, w: w, r: r, connection: http.NewResponseController(w), deadline: start.Add(s.options.Timeout), id: requestID(r.Header)}
+		w.Header()[requestIDHeader] = []string{x.id}
+		ctx, span := s.options.Tracing.Start(r.Context(), r.Header, a.name)
+		defer span.End()
+		ctx, cancel := context.WithDeadline(ctx, x.deadline)
+		defer cancel()
+		x.ctx = ctx
+		defer x.release()
+
+		answer, err := x.run(a)
+		var refused *refusal
+		if err != nil {
+			refused = x.blame(err)
+			answer = refused.reply()
+		}
+		x.record(a.name, metrics, span, answer.status, time.Since(start))
+		x.sendAwayIfDraining(w)
+		a.write(x, answer, refused)
+	}
+}
+
+// requestID takes the client's, if it is fit for a header and a log. KServe's logger reads Ce-Id.
+func requestID(header http.Header) string {
+	for _, name := range []string{"Ce-Id", requestIDHeader} {
+		if id := header.Get(name); id != "" && len(id) <= 128 && !strings.ContainsFunc(id, func(c rune) bool { return c < ' ' || c > '~' }) {
+			return id
+		}
+	}
+	return uuid.NewString()
+}
+
+func (x *exchange) run(a api) (answer reply, err error) {
+	if x.model = x.Server.model.Load(); x.model == nil {
+		return reply{}, errLoading
+	}
+	if x.ticket, err = x.admission.admit(); err != nil {
+		return reply{}, err
+	}
+	answer, err = a.answer(x)
+	x.ticket.charge(len(answer.body))
+	return answer, err
+}
+
+func (x *exchange) release() {
+	for _, timer := range x.timers {
+		timer.Stop()
+	}
+	if x.ticket != nil {
+		x.ticket.release()
+	}
+}
+
+// giveUpAfter honours a client's own timeout, if it has one. It is no deadline of the context's, so that
+// an impatient client cannot cut a batch short or have a Python worker replaced.
+func (x *exchange) giveUpAfter(timeout time.Duration) {
+	if timeout <= 0 {
+		return
+	}
+	if x.cancel == nil {
+		x.ctx, x.cancel = context.WithCancelCause(x.ctx)
+	}
+	cancel := x.cancel
+	x.timers = append(x.timers, time.AfterFunc(timeout, func() {
+		cancel(refuse(http.StatusRequestTimeout, "the request took longer than its own timeout of %s", timeout))
+	}))
+}
+
+// decode runs a decoder, whose every error is the client's. Few run at once, as they need only the CPU.
+func (x *exchange) decode(decoder func() error) error {
+	return x.decoding.Run(x.ctx, func() error {
+		if err := decoder(); err != nil {
+			return refuse(http.StatusBadRequest, "%v", err)
+		}
+		return nil
+	})
+}
+
+func (x *exchange) blame(err error) *refusal {
+	if errors.Is(err, context.Canceled) && x.ctx.Err() != nil {
+		err = context.Cause(x.ctx)
+	}
+	if errors.Is(err, schedule.ErrBusy) {
+		err = overloaded("its queue would take more than %s (--max-queue-wait)", x.patience())
+	}
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		return refused
+	}
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded) {
+		return refuse(http.StatusGatewayTimeout, "the request took longer than %s; send fewer rows or raise the timeout", x.options.Timeout)
+	}
+	if input, ok := errors.AsType[*engine.InputError](err); ok {
+		return refuse(http.StatusBadRequest, "%v", input)
+	}
+	if errors.Is(err, context.Canceled) {
+		return refuse(statusClientLeft, "the client closed the connection")
+	}
+	x.options.Log.Error("prediction failed", append(x.identity(), "error", err)...)
+	return refuse(http.StatusInternalServerError, "prediction failed: %v", err)
+}
+
+func (x *exchange) identity() []any {
+	if span := trace.SpanContextFromContext(x.ctx); span.HasTraceID() {
+		return []any{"request_id", x.id, "trace_id", span.TraceID().String()}
+	}
+	return []any{"request_id", x.id}
+}
+
+// record leaves out the words of a refusal, which may quote the request's data.
+func (x *exchange) record(api string, metrics *telemetry.API, span trace.Span, status int, took time.Duration) {
+	metrics.Observe(status, x.rows, took)
+	if span.IsRecording() {
+		span.SetAttributes(attribute.Int("http.response.status_code", status), attribute.Int("salver.rows", x.rows), attribute.String("salver.request_id", x.id))
+		if status >= http.StatusInternalServerError {
+			span.SetStatus(codes.Error, http.StatusText(status))
+		}
+	}
+	if x.options.AccessLog {
+		x.options.Log.Info("request", append(x.identity(), "api", api, "status", status, "rows", x.rows, "seconds", took.Seconds())...)
+	}
+}

@@ -1,0 +1,79 @@
+package server
+
+import (
+	"net/http"
+	"runtime/debug"
+
+	"github.com/salver-dev/salver/predictors/internal/excerpt"
+	"github.com/salver-dev/salver/predictors/tensor"
+)
+
+const serverName = "salver"
+
+var extensions = []string{"binary_tensor_data"}
+
+func serverVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "unknown"
+}
+
+// find refuses any model but this one. An empty version is whichever is served.
+func (s *Server) find(name, version string) *refusal {
+	switch {
+	case name != s.options.Name:
+		return refuse(http.StatusNotFound, "there is no model %s; the model here is %q", excerpt.Quote(name), s.options.Name)
+	case version != "" && version != s.options.Version:
+		return refuse(http.StatusNotFound, "there is no version %s; the version here is %q, which --model-version sets", excerpt.Quote(version), s.options.Version)
+	}
+	return nil
+}
+
+func (s *Server) notReady() *refusal {
+	switch {
+	case s.draining.Load():
+		return refuse(http.StatusServiceUnavailable, "the server is shutting down")
+	case s.model.Load() == nil:
+		return errLoading
+	}
+	return nil
+}
+
+func (s *Server) readiness(body fields) reply {
+	if refused := s.notReady(); refused != nil {
+		body["ready"], body["error"] = false, refused.message
+		return jsonReply(refused.status, body)
+	}
+	body["ready"] = true
+	return jsonReply(http.StatusOK, body)
+}
+
+func (s *Server) serverReady() reply { return s.readiness(fields{}) }
+
+func (s *Server) modelReady() reply {
+	body := fields{"name": s.options.Name}
+	if m := s.model.Load(); m != nil {
+		body["digest"] = m.digest
+	}
+	return s.readiness(body)
+}
+
+func (s *Server) modelMetadata() reply {
+	m := s.model.Load()
+	if m == nil {
+		return errLoading.reply()
+	}
+	describe := func(specs []tensor.Spec) []fields {
+		out := []fields{}
+		for _, spec := range specs {
+			out = append(out, fields{"name": spec.Name, "datatype": spec.Datatype, "shape": append([]int{}, spec.Shape...)})
+		}
+		return out
+	}
+	signature := m.metadata.Signature()
+	return jsonReply(http.StatusOK, fields{
+		"name": s.options.Name, "versions": []string{s.options.Version}, "platform": m.metadata.Platform,
+		"inputs": describe(signature.Inputs), "outputs": describe(signature.Outputs),
+	})
+}

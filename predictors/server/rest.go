@@ -1,0 +1,125 @@
+package server
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/salver-dev/salver/predictors/internal/excerpt"
+	"github.com/salver-dev/salver/predictors/payloadlog"
+	v1 "github.com/salver-dev/salver/predictors/protocol/v1"
+	v2 "github.com/salver-dev/salver/predictors/protocol/v2"
+	"github.com/salver-dev/salver/predictors/tensor"
+)
+
+func (s *Server) rest(name string, answer func(*exchange) (reply, error)) http.HandlerFunc {
+	return s.handler(api{name, answer, func(x *exchange, r reply, _ *refusal) {
+		r.writeHeader(x.w)
+		x.writeBody(r.body)
+	}})
+}
+
+// readREST never looks at Content-Type, since "curl -d" calls everything a form.
+func (x *exchange) readREST() ([]byte, error) {
+	return x.readBody(&upload{exchange: x, ended: x.r.ContentLength == 0}, x.r.ContentLength, x.r.Header.Get("Content-Encoding"))
+}
+
+func (x *exchange) readV1() (inputs []tensor.Tensor, err error) {
+	body, err := x.readREST()
+	if err != nil {
+		return nil, err
+	}
+	err = x.decode(func() (err error) {
+		inputs, err = x.model.v1.Decode(body)
+		x.logBody(payloadlog.Request, body, err)
+		return err
+	})
+	return inputs, err
+}
+
+func (x *exchange) answerJSON(body []byte) reply {
+	x.logBody(payloadlog.Response, body, nil)
+	return reply{status: http.StatusOK, body: body}
+}
+
+func (x *exchange) predictV1() (reply, error) {
+	inputs, err := x.readV1()
+	if err != nil {
+		return reply{}, err
+	}
+	var wanted []string
+	if x.r.URL.RawQuery != "" {
+		wanted = slices.Compact(slices.Sorted(slices.Values(x.r.URL.Query()["output"])))
+	}
+	outputs, err := x.predict(inputs, wanted, cmp.Or(x.options.Output, x.model.metadata.Prediction))
+	if err != nil {
+		return reply{}, err
+	}
+	body, err := v1.Encode(outputs)
+	if err != nil {
+		return reply{}, err
+	}
+	return x.answerJSON(body), nil
+}
+
+func (x *exchange) explainV1() (reply, error) {
+	inputs, err := x.readV1()
+	if err != nil {
+		return reply{}, err
+	}
+	contributions, err := x.explain(inputs)
+	if err != nil {
+		return reply{}, err
+	}
+	return x.answerJSON(v1.EncodeExplanations(contributions, x.model.metadata.Columns)), nil
+}
+
+func (x *exchange) readV2() (request v2.Request, err error) {
+	body, err := x.readREST()
+	if err != nil {
+		return request, err
+	}
+	split := len(body)
+	if text := x.r.Header.Get(v2.HeaderLength); text != "" {
+		if split, err = strconv.Atoi(text); err != nil || split <= 0 || split > len(body) {
+			return request, refuse(http.StatusBadRequest, "the header %s is %s; it must be the length of the JSON that starts the body's %d bytes",
+				v2.HeaderLength, excerpt.Quote(text), len(body))
+		}
+	}
+	err = x.decode(func() (err error) {
+		if request, err = (v2.Decoder{MaxNesting: x.limits.Nesting}).Decode(body[:split], body[split:]); err == nil && split < len(body) {
+			x.logInputs(request, len(body))
+		} else {
+			x.logBody(payloadlog.Request, body, err)
+		}
+		return err
+	})
+	return request, err
+}
+
+func (x *exchange) inferV2() (reply, error) {
+	request, err := x.readV2()
+	if err != nil {
+		return reply{}, err
+	}
+	x.giveUpAfter(request.Timeout)
+	outputs, err := x.infer(request.Inputs, request.Outputs)
+	if err != nil {
+		return reply{}, err
+	}
+	version := ""
+	if strings.Contains(x.r.URL.Path[len(x.v2Path()):], "/versions/") {
+		version = x.options.Version
+	}
+	body, jsonLength, err := request.Answer(x.options.Name, version, outputs)
+	switch {
+	case err != nil:
+		return reply{}, err
+	case jsonLength == 0:
+		return x.answerJSON(body), nil
+	}
+	x.logOutputs(request.ID, outputs, len(body))
+	return reply{http.StatusOK, body, jsonLength}, nil
+}

@@ -1,0 +1,101 @@
+// Package telemetry holds the serving container's metrics and traces.
+package telemetry
+
+import (
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+// Metrics are one server's. Every label's value comes from the server, never from a request.
+type Metrics struct {
+	// Handler answers Prometheus.
+	http.Handler
+	BatchRows   prometheus.Histogram
+	LoadSeconds prometheus.Gauge
+	// PayloadEvents has the label outcome.
+	PayloadEvents *prometheus.CounterVec
+
+	factory                promauto.Factory
+	requests, errors, rows *prometheus.CounterVec
+	seconds                *prometheus.HistogramVec
+}
+
+// NewMetrics returns metrics that all carry the model's name and the revision.
+func NewMetrics(model, revision string) *Metrics {
+	registry := prometheus.NewRegistry()
+	labelled := prometheus.WrapRegistererWith(prometheus.Labels{"model": model, "revision": revision}, registry)
+	labelled.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	factory := promauto.With(prometheus.WrapRegistererWithPrefix("salver_", labelled))
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return factory.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
+	}
+	return &Metrics{
+		Handler:       promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8}),
+		factory:       factory,
+		requests:      counter("requests_total", "Predictions and explanations, by HTTP status or its equivalent in gRPC.", "api", "code"),
+		errors:        counter("request_errors_total", "Those that failed, by whose fault it was.", "api", "cause"),
+		rows:          counter("rows_total", "Rows that were answered.", "api"),
+		PayloadEvents: counter("payload_events_total", "Events of the payload log, by how they ended.", "outcome"),
+		seconds: factory.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "request_duration_seconds", Help: "Time from a request's headers to its answer.",
+			Buckets: []float64{.0001, .00025, .0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10, 30, 60, 300},
+		}, []string{"api"}),
+		BatchRows: factory.NewHistogram(prometheus.HistogramOpts{
+			Name: "batch_size_rows", Help: "Rows in each call to the model.", Buckets: prometheus.ExponentialBuckets(1, 2, 14),
+		}),
+		LoadSeconds: factory.NewGauge(prometheus.GaugeOpts{Name: "model_load_seconds", Help: "Time that the download and the load took."}),
+	}
+}
+
+// Gauge adds a metric that is read at each scrape.
+func (m *Metrics) Gauge(name, help string, value func() int) {
+	m.factory.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value()) })
+}
+
+// API is the metrics of one way to ask for a prediction.
+type API struct {
+	requests, errors *prometheus.CounterVec
+	answered, rows   prometheus.Counter
+	seconds          prometheus.Observer
+}
+
+// API creates its series at zero, so that rate() sees the first error too.
+func (m *Metrics) API(name string) *API {
+	label := prometheus.Labels{"api": name}
+	a := &API{requests: m.requests.MustCurryWith(label), errors: m.errors.MustCurryWith(label), rows: m.rows.With(label), seconds: m.seconds.With(label)}
+	a.answered = a.requests.WithLabelValues("200")
+	for _, status := range []int{http.StatusBadRequest, http.StatusTooManyRequests, http.StatusGatewayTimeout, http.StatusInternalServerError} {
+		a.errors.WithLabelValues(cause(status))
+	}
+	return a
+}
+
+// Observe records one request.
+func (a *API) Observe(status, rows int, took time.Duration) {
+	a.seconds.Observe(took.Seconds())
+	if status == http.StatusOK {
+		a.answered.Inc()
+		a.rows.Add(float64(rows))
+		return
+	}
+	a.requests.WithLabelValues(strconv.Itoa(status)).Inc()
+	a.errors.WithLabelValues(cause(status)).Inc()
+}
+
+func cause(status int) string {
+	switch {
+	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable:
+		return "unavailable"
+	case status == http.StatusGatewayTimeout:
+		return "timeout"
+	case status >= http.StatusInternalServerError:
+		return "model"
+	}
+	return "client"
+}
