@@ -6,7 +6,8 @@ export CGO_ENABLED := 0
 
 CODEGEN = go tool -modfile=hack/modules/codegen/go.mod
 PROTO = predictors/protocol/grpc/inference
-GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml $(PROTO)
+SDK_TYPES = python/src/salver/types.py
+GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml $(PROTO) $(SDK_TYPES)
 # test/outoftree is a module of its own, and its go.work joins it to this one.
 OUTOFTREE = test/outoftree
 
@@ -25,11 +26,12 @@ demo: ## Start a cluster, train two models and serve them
 	@hack/demo/run
 
 .PHONY: test
-test: ## Run the unit tests, and the envtest suite against a real API server (no root)
-	@for env in kube python legacy onnx s3 clients; do hack/env $$env >/dev/null; done
+test: build ## Run the unit tests, and the envtest suite against a real API server (no root)
+	@for env in kube python legacy onnx s3 clients oldest; do hack/env $$env >/dev/null; done
 	go test -timeout 20m $$(go list ./... | grep -v -e /test/e2e -e /test/models)
 	hack/cgo go test -timeout 20m ./test/models
 	go -C $(OUTOFTREE) test ./...
+	"$$(hack/env python)"/bin/python -B -m pytest -q python/tests/local
 
 .PHONY: test-frameworks
 test-frameworks: ## Test PyTorch, TensorFlow and Hugging Face models (1 GB of downloads)
@@ -45,12 +47,14 @@ lint: ## Run golangci-lint, ruff, mypy and shellcheck
 	@hack/lint
 
 .PHONY: generate
-generate: ## Write the CRDs, the manager's role, the deep-copy code and the gRPC code
+generate: ## Write the CRDs, the manager's role, the deep-copy and gRPC code, and the SDK's classes
 	$(CODEGEN) controller-gen object crd rbac:roleName=salver-manager paths='{./apis/...,./pkg/controller/...,./pkg/deployer/...}' \
 		output:crd:dir=config/crd output:rbac:dir=config/rbac
 	go run ./hack/crdtrim config/crd/serving.*.yaml
 	"$$(hack/env proto)"/bin/protoc $(PROTO)/inference.proto $(foreach p,go go-grpc, \
 		--plugin=protoc-gen-$(p)="$$($(CODEGEN) -n protoc-gen-$(p))" --$(p)_out=paths=source_relative:.)
+	types=$$("$$(hack/env python)"/bin/python hack/sdktypes.py config/crd/serving.*.yaml); \
+		"$$(hack/env lint)"/bin/ruff format --stdin-filename $(SDK_TYPES) <<<"$$types" >$(SDK_TYPES)
 
 .PHONY: verify
 verify: ## Fail if generated files or go.mod are stale

@@ -47,28 +47,33 @@ type loading struct {
 }
 
 func (l loading) load(ctx context.Context, format string) (engine.Engine, error) {
-	switch {
-	case format == modelfile.XGBoost && l.BestIteration:
-		return l.trees(trees.LoadXGBoostAtBest)
-	case format == modelfile.XGBoost:
-		return l.trees(trees.LoadXGBoost)
-	case format == modelfile.LightGBM:
-		return l.trees(trees.LoadLightGBM)
-	case format == modelfile.ONNX:
+	switch format {
+	case modelfile.XGBoost, modelfile.LightGBM:
+		return l.trees(format)
+	case modelfile.ONNX:
 		return l.onnx(ctx)
-	case format == modelfile.MLflow:
+	case modelfile.MLflow:
 		return l.mlflow(ctx)
 	default:
 		return l.python(ctx, format)
 	}
 }
 
-func (l loading) trees(load func([]byte) (engine.Engine, error)) (engine.Engine, error) {
+func (l loading) trees(format string) (_ engine.Engine, err error) {
+	var estimator trees.Estimator
+	if l.folder != "" {
+		if estimator, err = trees.ReadEstimator(l.folder); err != nil {
+			return nil, err
+		}
+	}
 	data, err := os.ReadFile(l.path)
 	if err != nil {
 		return nil, err
 	}
-	return load(data)
+	if format == modelfile.LightGBM {
+		return estimator.LoadLightGBM(data)
+	}
+	return estimator.LoadXGBoost(data, l.BestIteration)
 }
 
 func (l loading) onnx(ctx context.Context) (_ engine.Engine, err error) {
@@ -84,7 +89,10 @@ func (l loading) onnx(ctx context.Context) (_ engine.Engine, err error) {
 }
 
 func (l loading) python(ctx context.Context, loader string) (engine.Engine, error) {
-	options := python.Options{Python: cmp.Or(l.Python, "python3"), Loader: loader, Path: l.path, Dir: l.Dir, Workers: l.Workers, Timeout: l.Timeout, Log: l.Log}
+	options := python.Options{
+		Python: cmp.Or(l.Python, "python3"), Loader: loader, Path: l.path, Dir: l.Dir,
+		Workers: l.Workers, Timeout: l.Timeout, Patience: l.Limits.Patience(l.Timeout), Log: l.Log,
+	}
 	cores, limited := cpus()
 	if options.Workers == 0 {
 		if options.Workers = cores; !limited {

@@ -3,6 +3,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -26,6 +27,17 @@ type Engine interface {
 	// Close releases what the engine holds outside Go's heap.
 	Close() error
 }
+
+// Splitter is an Engine whose outputs take their type and shape from their values. It cuts the answer to
+// joined requests up before that happens, so that no request's answer depends on another's.
+type Splitter interface {
+	// PredictParts gives the outputs for each run of that many rows, or none if an output does not have
+	// one entry for each row.
+	PredictParts(ctx context.Context, inputs []tensor.Tensor, rows []int, outputs ...string) ([][]tensor.Tensor, error)
+}
+
+// ErrBusy refuses work that has waited, or would have to wait, too long.
+var ErrBusy = errors.New("the queue is too long")
 
 // Explainer is an Engine that can say what each column adds to a prediction.
 type Explainer interface {

@@ -29,8 +29,7 @@ func (c Columns) specs() (specs []tensor.Spec) {
 	if c.Count == 0 {
 		return nil
 	}
-	// LightGBM makes these names up for a model that was trained without any.
-	if len(c.Names) == 0 || (c.Underscored && c.Names[0] == "Column_0") {
+	if c.anonymous() {
 		return []tensor.Spec{{Name: Input, Datatype: tensor.FP64, Shape: []int{tensor.Dynamic, c.Count}}}
 	}
 	for i, name := range c.Names {

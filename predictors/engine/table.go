@@ -18,18 +18,33 @@ func (c Columns) Name(column int) string {
 	return strconv.Itoa(column)
 }
 
+// anonymous reports whether the model was trained without names. LightGBM then makes some up.
+func (c Columns) anonymous() bool {
+	return len(c.Names) == 0 || (c.Underscored && c.Names[0] == "Column_0")
+}
+
+// has reports whether an anonymous model has a column of that name.
+func (c Columns) has(name string) bool {
+	i, err := strconv.Atoi(strings.TrimPrefix(name, "Column_"))
+	return err == nil && i >= 0 && i < c.Count && c.Name(i) == name
+}
+
 // Arrange checks that inputs are the model's table, and returns either one tensor of rows or one for each
-// column, in the model's order.
+// column, in the model's order. A model without names takes columns of other names by their place, as the
+// libraries take a DataFrame.
 func (c Columns) Arrange(inputs []tensor.Tensor) ([]tensor.Tensor, error) {
 	if len(inputs) == 1 && len(inputs[0].Shape) == 2 && inputs[0].Shape[1] == c.Count {
 		return inputs, nil
 	}
-	if len(inputs) == 1 && !slices.Contains(c.Names, inputs[0].Name) {
+	if len(inputs) == 1 && !slices.Contains(c.Names, inputs[0].Name) && (c.Count > 1 || !c.anonymous() || len(inputs[0].Shape) != 1) {
 		return nil, BadInput("the input has shape %v; the model takes rows of %s", inputs[0].Shape, c)
 	}
+	byPlace := c.anonymous() && len(inputs) == c.Count && !slices.ContainsFunc(inputs, func(t tensor.Tensor) bool { return c.has(t.Name) })
 	given := make(map[string]tensor.Tensor, len(inputs))
-	for _, input := range inputs {
-		if c.Underscored {
+	for i, input := range inputs {
+		if byPlace {
+			input.Name = c.Name(i)
+		} else if c.Underscored {
 			input.Name = strings.ReplaceAll(input.Name, " ", "_")
 		}
 		if len(input.Shape) == 0 || input.Len() != input.Shape[0] || input.Len() != inputs[0].Len() {

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -178,7 +179,7 @@ func (b *Batcher) run(ctx context.Context, bt *batch) {
 	case <-bt.closed:
 	case <-time.After(b.MaxLatency):
 	}
-	var results []tensor.Tensor
+	var results [][]tensor.Tensor
 	err := b.Gate.Run(ctx, func() (err error) {
 		if b.start(bt); len(bt.members) > 0 {
 			results, err = b.call(ctx, bt)
@@ -186,21 +187,17 @@ func (b *Batcher) run(ctx context.Context, bt *batch) {
 		return err
 	})
 	b.start(bt)
-	first := 0
-	for _, m := range bt.members {
-		own := results
-		if err == nil && len(bt.members) > 1 {
-			own = make([]tensor.Tensor, len(results))
-			for i, t := range results {
-				own[i] = t.Rows(first, m.rows)
-			}
+	for i, m := range bt.members {
+		if err != nil {
+			m.done <- outcome{err: err}
+		} else {
+			m.done <- outcome{outputs: results[i]}
 		}
-		first += m.rows
-		m.done <- outcome{own, err}
 	}
 }
 
-func (b *Batcher) call(ctx context.Context, bt *batch) ([]tensor.Tensor, error) {
+// call returns the outputs of each member.
+func (b *Batcher) call(ctx context.Context, bt *batch) ([][]tensor.Tensor, error) {
 	if last := slices.MaxFunc(bt.members, func(x, y *member) int { return x.deadline.Compare(y.deadline) }); !last.deadline.IsZero() {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, last.deadline)
@@ -208,26 +205,49 @@ func (b *Batcher) call(ctx context.Context, bt *batch) ([]tensor.Tensor, error) 
 	}
 	b.Called(bt.rows)
 	if len(bt.members) == 1 {
-		return b.Engine.Predict(ctx, bt.members[0].inputs, bt.outputs...)
+		outputs, err := b.Engine.Predict(ctx, bt.members[0].inputs, bt.outputs...)
+		return [][]tensor.Tensor{outputs}, err
 	}
-	inputs, parts := make([]tensor.Tensor, len(bt.members[0].inputs)), make([]tensor.Tensor, len(bt.members))
+	inputs, parts, rows := make([]tensor.Tensor, len(bt.members[0].inputs)), make([]tensor.Tensor, len(bt.members)), make([]int, len(bt.members))
 	for i := range inputs {
 		for k, m := range bt.members {
-			parts[k] = m.inputs[i]
+			parts[k], rows[k] = m.inputs[i], m.rows
 		}
 		inputs[i] = tensor.Join(parts)
 	}
-	results, err := b.Engine.Predict(ctx, inputs, bt.outputs...)
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
+	splitter, ok := b.Engine.(engine.Splitter)
+	if !ok {
+		splitter = byRows{b.Engine}
+	}
+	switch results, err := splitter.PredictParts(ctx, inputs, rows, bt.outputs...); {
+	case ctx.Err() != nil || errors.Is(err, engine.ErrBusy):
+		return nil, cmp.Or(ctx.Err(), err)
 	case err != nil:
-		return nil, errAlone
-	case !haveRows(results, bt.rows):
+	case len(results) == len(rows):
+		return results, nil
+	default:
 		b.warned.Do(func() {
 			b.Log.Warn("an output does not have one entry for each row, so batches are repeated request by request; remove the batcher")
 		})
-		return nil, errAlone
 	}
-	return results, nil
+	return nil, errAlone
+}
+
+// byRows cuts up the outputs of an engine whose types are fixed.
+type byRows struct{ engine.Engine }
+
+func (e byRows) PredictParts(ctx context.Context, inputs []tensor.Tensor, rows []int, outputs ...string) (parts [][]tensor.Tensor, err error) {
+	results, err := e.Predict(ctx, inputs, outputs...)
+	if err != nil || !haveRows(results, Rows(inputs)) {
+		return nil, err
+	}
+	first := 0
+	for _, count := range rows {
+		part := make([]tensor.Tensor, len(results))
+		for i, t := range results {
+			part[i] = t.Rows(first, count)
+		}
+		parts, first = append(parts, part), first+count
+	}
+	return parts, nil
 }

@@ -3,13 +3,11 @@ package schedule
 
 import (
 	"context"
-	"errors"
 	"sync/atomic"
 	"time"
-)
 
-// ErrBusy refuses work that would have to wait too long.
-var ErrBusy = errors.New("the queue is too long")
+	"github.com/salver-dev/salver/predictors/engine"
+)
 
 // Gate lets a number of tasks run at once, in the order of arrival. The others sleep, so that the
 // scheduler still has time for health probes.
@@ -21,7 +19,7 @@ type Gate struct {
 	typical atomic.Int64
 }
 
-// NewGate returns a gate that refuses a task if those ahead of it are likely to take longer than patience.
+// NewGate returns a gate that refuses a task once it has waited for patience, or on arrival if that is likely.
 func NewGate(slots int, patience time.Duration) *Gate {
 	return &Gate{slots: make(chan struct{}, slots), patience: patience}
 }
@@ -51,11 +49,13 @@ func (g *Gate) wait(ctx context.Context) error {
 	ahead := g.waiting.Add(1) - 1
 	defer g.waiting.Add(-1)
 	if time.Duration(ahead*g.typical.Load()/int64(cap(g.slots))) > g.patience {
-		return ErrBusy
+		return engine.ErrBusy
 	}
 	select {
 	case g.slots <- struct{}{}:
 		return nil
+	case <-time.After(g.patience):
+		return engine.ErrBusy
 	case <-ctx.Done():
 		return ctx.Err()
 	}

@@ -124,7 +124,7 @@ func TestEachCallerGetsItsOwnAnswerWhateverItsNeighboursDo(t *testing.T) {
 
 func TestTheGateRefusesAWaitThatWouldBeTooLong(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		gate := NewGate(2, 5*time.Second)
+		gate := NewGate(2, 5500*time.Millisecond)
 		task := func() error { time.Sleep(time.Second); return nil }
 		for range 100 {
 			_ = gate.Run(t.Context(), task)
@@ -133,14 +133,14 @@ func TestTheGateRefusesAWaitThatWouldBeTooLong(t *testing.T) {
 		var callers sync.WaitGroup
 		for range 100 {
 			callers.Go(func() {
-				if errors.Is(gate.Run(t.Context(), task), ErrBusy) {
+				if errors.Is(gate.Run(t.Context(), task), engine.ErrBusy) {
 					refused <- time.Since(start)
 				}
 			})
 			synctest.Wait()
 		}
 		callers.Wait()
-		NewWithT(t).Expect(refused).To(HaveLen(100 - 2 - 11))
+		NewWithT(t).Expect(refused).To(HaveLen(100 - 2 - 10))
 		NewWithT(t).Expect(<-refused).To(BeZero())
 	})
 }

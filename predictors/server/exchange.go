@@ -14,7 +14,6 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/salver-dev/salver/predictors/engine"
-	"github.com/salver-dev/salver/predictors/schedule"
 	"github.com/salver-dev/salver/predictors/telemetry"
 )
 
@@ -133,8 +132,8 @@ func (x *exchange) blame(err error) *refusal {
 	if errors.Is(err, context.Canceled) && x.ctx.Err() != nil {
 		err = context.Cause(x.ctx)
 	}
-	if errors.Is(err, schedule.ErrBusy) {
-		err = overloaded("its queue would take more than %s (--max-queue-wait)", x.patience())
+	if errors.Is(err, engine.ErrBusy) {
+		err = overloaded("its queue takes more than %s (--max-queue-wait)", x.patience())
 	}
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		return refused

@@ -42,6 +42,11 @@ func (l Limits) withDefaults() Limits {
 	}
 }
 
+// Patience is how long a request may be queued. It keeps half of its time, as a late answer is wasted work.
+func (l Limits) Patience(timeout time.Duration) time.Duration {
+	return min(l.withDefaults().QueueWait, timeout/2)
+}
+
 func (l Limits) tooLarge() error {
 	return refuse(http.StatusRequestEntityTooLarge, "the body is larger than %s; send fewer rows at a time, or raise --max-body", humanize.IBytes(uint64(l.BodyBytes)))
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"encoding/json"
 
 	"github.com/salver-dev/salver/predictors/payloadlog"
 	v2 "github.com/salver-dev/salver/predictors/protocol/v2"
@@ -19,10 +20,10 @@ func (x *exchange) logPayload(kind payloadlog.Kind, contentType string, size int
 	}
 }
 
-// logBody logs a body as it is. One that could not be decoded is not called JSON.
+// logBody logs a body as it is. Broken JSON is not called JSON, as a sink would refuse it.
 func (x *exchange) logBody(kind payloadlog.Kind, body []byte, decodeErr error) {
 	contentType := "application/json"
-	if decodeErr != nil {
+	if decodeErr != nil && x.payloads != nil && !json.Valid(body) {
 		contentType = "application/octet-stream"
 	}
 	x.logPayload(kind, contentType, cap(body), func() []byte { return bytes.TrimPrefix(body, []byte("\ufeff")) })

@@ -44,14 +44,26 @@ func (x *exchange) answerJSON(body []byte) reply {
 	return reply{status: http.StatusOK, body: body}
 }
 
+// queriedOutputs leaves other parameters alone, as they may be an ingress's.
+func (x *exchange) queriedOutputs() ([]string, error) {
+	if x.r.URL.RawQuery == "" {
+		return nil, nil
+	}
+	query := x.r.URL.Query()
+	if query.Has("outputs") {
+		return nil, refuse(http.StatusBadRequest, "the query parameter is called output; repeat it for several")
+	}
+	return slices.Compact(slices.Sorted(slices.Values(query["output"]))), nil
+}
+
 func (x *exchange) predictV1() (reply, error) {
 	inputs, err := x.readV1()
 	if err != nil {
 		return reply{}, err
 	}
-	var wanted []string
-	if x.r.URL.RawQuery != "" {
-		wanted = slices.Compact(slices.Sorted(slices.Values(x.r.URL.Query()["output"])))
+	wanted, err := x.queriedOutputs()
+	if err != nil {
+		return reply{}, err
 	}
 	outputs, err := x.predict(inputs, wanted, cmp.Or(x.options.Output, x.model.metadata.Prediction))
 	if err != nil {
@@ -103,6 +115,11 @@ func (x *exchange) inferV2() (reply, error) {
 	request, err := x.readV2()
 	if err != nil {
 		return reply{}, err
+	}
+	if len(request.Outputs) == 0 {
+		if request.Outputs, err = x.queriedOutputs(); err != nil {
+			return reply{}, err
+		}
 	}
 	x.giveUpAfter(request.Timeout)
 	outputs, err := x.infer(request.Inputs, request.Outputs)

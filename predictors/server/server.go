@@ -101,8 +101,7 @@ func New(options Options) *Server {
 // nativeSlots is more than the cores, so that one long request does not hold up the short ones.
 func nativeSlots() int { return 2 * runtime.GOMAXPROCS(0) }
 
-// patience leaves a request that was queued half of its time, as an answer that comes late is wasted work.
-func (s *Server) patience() time.Duration { return min(s.limits.QueueWait, s.options.Timeout/2) }
+func (s *Server) patience() time.Duration { return s.limits.Patience(s.options.Timeout) }
 
 func (s *Server) queueDepth() int {
 	depth := s.decoding.Waiting() + s.explaining.Waiting()

@@ -70,7 +70,7 @@ func (m *Metrics) API(name string) *API {
 	label := prometheus.Labels{"api": name}
 	a := &API{requests: m.requests.MustCurryWith(label), errors: m.errors.MustCurryWith(label), rows: m.rows.With(label), seconds: m.seconds.With(label)}
 	a.answered = a.requests.WithLabelValues("200")
-	for _, status := range []int{http.StatusBadRequest, http.StatusTooManyRequests, http.StatusGatewayTimeout, http.StatusInternalServerError} {
+	for _, status := range []int{http.StatusBadRequest, http.StatusRequestTimeout, http.StatusTooManyRequests, http.StatusGatewayTimeout, http.StatusInternalServerError} {
 		a.errors.WithLabelValues(cause(status))
 	}
 	return a
@@ -94,6 +94,8 @@ func cause(status int) string {
 		return "unavailable"
 	case status == http.StatusGatewayTimeout:
 		return "timeout"
+	case status == http.StatusRequestTimeout, status == 499:
+		return "abandoned"
 	case status >= http.StatusInternalServerError:
 		return "model"
 	}

@@ -37,6 +37,31 @@ class Sized:
 	s.Expect(together("a", "bad", "c")).To(HaveExactElements(ContainSubstring(`["a of 1"]`), MatchRegexp("^400 .*not that"), ContainSubstring(`["c of 1"]`)))
 }
 
+func TestANeighbourDoesNotChangeAnAnswersType(t *testing.T) {
+	t.Parallel()
+	s, err := serve(t, "python", folder(t, map[string]string{"model.py": `
+import json
+class Parser:
+    def load(self): pass
+    def predict(self, rows): return [json.loads(row) for row in rows]
+`}), "--max-batch-size=6", "--max-batch-latency=1m")
+	s.Expect(err).NotTo(HaveOccurred())
+	var callers sync.WaitGroup
+	for _, value := range []string{"true", "null", "9007199254740993", "0.5", `["a","b"]`, `{"a":1,"b":2}`} {
+		callers.Go(func() { s.Expect(s.say(value)).To(Equal(`200 {"predictions":[` + value + `]}`)) })
+	}
+	callers.Wait()
+}
+
+func TestAWorkerThatIsStillBusyForALeftClientSheds(t *testing.T) {
+	t.Parallel()
+	s, err := serve(t, "python", folder(t, map[string]string{"model.py": unruly, "weights.txt": "fine"}), "--max-queue-wait=200ms")
+	s.Expect(err).NotTo(HaveOccurred())
+	code, _ := s.post(v2, `{"parameters": {"timeout": 100000}, "inputs": [{"name": "input", "datatype": "BYTES", "shape": [1], "data": ["hang"]}]}`)
+	s.Expect(code).To(Equal(http.StatusRequestTimeout))
+	s.Expect(s.say("hello")).To(MatchRegexp("^429 .*--max-queue-wait"))
+}
+
 // BenchmarkBatching sends single rows to a scikit-learn Pipeline in one worker, from 32 clients.
 func BenchmarkBatching(b *testing.B) {
 	files := train(b, "clients.py", "python")

@@ -18,6 +18,9 @@ type T interface {
 // Root returns the top folder of the checkout.
 func Root(t T) string {
 	t.Helper()
+	if root := os.Getenv("SALVER_CHECKOUT"); root != "" {
+		return root // a suite that was compiled beforehand runs elsewhere
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		t.Fatalf("finding the checkout: %v", err)

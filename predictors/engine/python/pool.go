@@ -1,23 +1,27 @@
 package python
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"github.com/salver-dev/salver/predictors/engine"
 )
 
 // pool keeps a number of workers running, and gives each call to one that is free.
 type pool struct {
-	launch  *launcher
-	timeout time.Duration
-	jobs    chan job
-	stop    context.CancelFunc
-	done    sync.WaitGroup
+	launch            *launcher
+	timeout, patience time.Duration
+	jobs              chan job
+	stop              context.CancelFunc
+	done              sync.WaitGroup
 	// alive counts the workers that have loaded the model.
 	alive atomic.Int32
 }
@@ -33,11 +37,11 @@ type result struct {
 	err   error
 }
 
-func newPool(launch *launcher, first *worker, size int, timeout time.Duration) *pool {
+func newPool(launch *launcher, first *worker, o Options) *pool {
 	ctx, stop := context.WithCancel(context.Background())
-	p := &pool{launch: launch, timeout: timeout, jobs: make(chan job), stop: stop}
+	p := &pool{launch: launch, timeout: o.Timeout, patience: cmp.Or(o.Patience, math.MaxInt64), jobs: make(chan job), stop: stop}
 	p.done.Go(func() { p.supervise(ctx, first) })
-	for range size - 1 {
+	for range o.Workers - 1 {
 		p.done.Go(func() { p.supervise(ctx, nil) })
 	}
 	return p
@@ -55,6 +59,8 @@ func (p *pool) call(ctx context.Context, request message) (message, error) {
 	j.deadline, _ = ctx.Deadline()
 	select {
 	case p.jobs <- j:
+	case <-time.After(p.patience):
+		return message{}, engine.ErrBusy
 	case <-ctx.Done():
 		return message{}, ctx.Err()
 	}

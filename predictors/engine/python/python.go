@@ -36,7 +36,9 @@ type Options struct {
 	Workers, Threads int
 	// Timeout is how long a call may run before its worker is replaced. If it is 0, the call's deadline decides.
 	Timeout time.Duration
-	Log     *slog.Logger
+	// Patience is how long a call waits for a free worker. If it is 0, there is no limit.
+	Patience time.Duration
+	Log      *slog.Logger
 }
 
 // ErrInterpreter is wrapped by errors that are no fault of the model's.
@@ -67,7 +69,7 @@ func Load(ctx context.Context, o Options) (engine.Engine, error) {
 		}
 		metadata.Notes = append(metadata.Notes, fmt.Sprintf("Python serves this model, as the native engine cannot: %v", err))
 	}
-	return &model{metadata, newPool(launch, first, o.Workers, o.Timeout)}, nil
+	return &model{metadata, newPool(launch, first, o)}, nil
 }
 
 func newLauncher(o Options) (*launcher, error) {
@@ -104,12 +106,30 @@ func (m *model) Close() error {
 	return nil
 }
 
-func (m *model) Predict(ctx context.Context, inputs []tensor.Tensor, outputs ...string) (_ []tensor.Tensor, err error) {
+func (m *model) Predict(ctx context.Context, inputs []tensor.Tensor, outputs ...string) ([]tensor.Tensor, error) {
+	reply, err := m.predict(ctx, message{Wanted: outputs, tensors: inputs})
+	return reply.tensors, err
+}
+
+// PredictParts implements engine.Splitter.
+func (m *model) PredictParts(ctx context.Context, inputs []tensor.Tensor, rows []int, outputs ...string) (parts [][]tensor.Tensor, err error) {
+	reply, err := m.predict(ctx, message{Wanted: outputs, Parts: rows, tensors: inputs})
+	for _, count := range reply.Parts {
+		parts, reply.tensors = append(parts, reply.tensors[:count]), reply.tensors[count:]
+	}
+	return parts, err
+}
+
+func (m *model) predict(ctx context.Context, request message) (_ message, err error) {
 	if m.metadata.Columns.Count > 0 {
-		if inputs, err = m.metadata.Columns.Arrange(inputs); err != nil {
-			return nil, err
+		if request.tensors, err = m.metadata.Columns.Arrange(request.tensors); err != nil {
+			return message{}, err
 		}
 	}
-	reply, err := m.pool.call(ctx, message{Call: "predict", Wanted: outputs, tensors: inputs})
-	return reply.tensors, err
+	request.Call = "predict"
+	reply, err := m.pool.call(ctx, request)
+	if err != nil {
+		return message{}, err
+	}
+	return reply, nil
 }

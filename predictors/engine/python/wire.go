@@ -18,6 +18,8 @@ const maxMessageBytes = 1 << 30
 type message struct {
 	Call   string   `json:"call,omitempty"`
 	Wanted []string `json:"wanted,omitempty"`
+	// Parts has the rows of each request in a batch, and in the reply how many of the tensors are for each.
+	Parts []int `json:"parts,omitempty"`
 
 	// Error says why a call failed, and BadInput that it was the client's fault.
 	Error    string `json:"error,omitempty"`

@@ -7,33 +7,21 @@ import (
 	"fmt"
 
 	"github.com/salver-dev/salver/predictors/engine"
-	"github.com/salver-dev/salver/predictors/engine/trees/internal/lightgbm"
 	"github.com/salver-dev/salver/predictors/engine/trees/internal/sklearn"
-	"github.com/salver-dev/salver/predictors/engine/trees/internal/xgboost"
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
 // LoadXGBoost loads a model that XGBoost saved as JSON, UBJSON or in its legacy binary format.
-func LoadXGBoost(data []byte) (engine.Engine, error) { return loadXGBoost(data, false) }
+func LoadXGBoost(data []byte) (engine.Engine, error) { return Estimator{}.LoadXGBoost(data, false) }
 
 // LoadXGBoostAtBest is LoadXGBoost without the trees that follow the model's best_iteration.
-func LoadXGBoostAtBest(data []byte) (engine.Engine, error) { return loadXGBoost(data, true) }
-
-func loadXGBoost(data []byte, stopAtBest bool) (engine.Engine, error) {
-	model, err := xgboost.Read(data, stopAtBest)
-	if err != nil {
-		return nil, err
-	}
-	return newEnsemble("xgboost", model)
+func LoadXGBoostAtBest(data []byte) (engine.Engine, error) {
+	return Estimator{}.LoadXGBoost(data, true)
 }
 
 // LoadLightGBM loads a model that LightGBM saved as text.
 func LoadLightGBM(data []byte) (engine.Engine, error) {
-	model, err := lightgbm.Read(data)
-	if err != nil {
-		return nil, err
-	}
-	return newEnsemble("lightgbm", model)
+	return Estimator{}.LoadLightGBM(data)
 }
 
 // LoadSklearn loads what the Python worker exported of an estimator, which has the given metadata.

@@ -30,6 +30,7 @@ func TestBinaryAndJSONTensorsMix(t *testing.T) {
 	request.Inputs[1].Data = []string{"\xff"}
 	_, _, err = request.Answer("m", "", request.Inputs)
 	g.Expect(err).To(MatchError(ContainSubstring("bytes that JSON cannot carry")))
+	g.Expect(request.JSON("m")).To(ContainSubstring(`"parameters":{"content_type":"base64"},"data":["/w=="]`))
 
 	for binary, want := range map[string]string{tensors[:7]: "is 4, but 3 bytes are left", tensors + "x": "1 bytes follow", "\x00\x00\x00\x00\x01\x00\x00\x00": "are not BYTES"} {
 		_, err := v2.Decoder{}.Decode([]byte(mixed), []byte(binary))

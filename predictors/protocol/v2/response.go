@@ -1,6 +1,7 @@
 package v2
 
 import (
+	"encoding/base64"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -28,7 +29,7 @@ func (r Request) Answer(model, version string, outputs []tensor.Tensor) (body []
 				return nil, 0, err
 			}
 			sizes[i] = len(binary) - start
-		} else if texts, _ := t.Data.([]string); slices.ContainsFunc(texts, func(text string) bool { return !utf8.ValidString(text) }) {
+		} else if isOpaque(t) {
 			return nil, 0, engine.BadInput("the output %q holds bytes that JSON cannot carry; ask for it with the parameter binary_data", t.Name)
 		}
 	}
@@ -49,6 +50,20 @@ func (r Request) JSON(model string) []byte {
 		body = output.AppendNested(append(body, `,"outputs":`...), []int{len(r.Outputs)}, 0)
 	}
 	return append(body, "}\n"...)
+}
+
+// isOpaque reports whether a tensor has bytes that are no text.
+func isOpaque(t tensor.Tensor) bool {
+	texts, _ := t.Data.([]string)
+	return slices.ContainsFunc(texts, func(text string) bool { return !utf8.ValidString(text) })
+}
+
+func inBase64(texts []string) []string {
+	encoded := make([]string, len(texts))
+	for i, text := range texts {
+		encoded[i] = base64.StdEncoding.EncodeToString([]byte(text))
+	}
+	return encoded
 }
 
 func head(model, version, id string) []byte {
@@ -72,6 +87,9 @@ func appendTensors(body []byte, key string, tensors []tensor.Tensor, binarySizes
 		body = size.AppendNested(append(body, `,"shape":`...), []int{len(t.Shape)}, 0)
 		if n, binary := binarySizes[i]; binary {
 			return append(strconv.AppendInt(append(body, `,"parameters":{"binary_data_size":`...), int64(n), 10), "}}"...)
+		}
+		if isOpaque(t) {
+			body, t.Data = append(body, `,"parameters":{"content_type":"base64"}`...), inBase64(t.Data.([]string))
 		}
 		return append(jsondata.NewWriter(t).AppendNested(append(body, `,"data":`...), []int{t.Len()}, 0), '}')
 	}

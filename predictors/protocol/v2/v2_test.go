@@ -45,6 +45,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		request("FP32", "[1]", strings.Repeat("[", 1000)):     "nested more than 16",
 		request("float", "[1]", "[1]"):                        `the datatype is "float"`,
 		request("FP64", "[2]", `[1, "2"]`):                    `value 1: the string "2" is not a value of the datatype FP64`,
+		request("FP16", "[1]", "[1e6]"):                       "is not a value of the datatype FP16",
 		request("UINT64", "[1]", "[-1]"):                      "-1 is not a value",
 		request("INT64", "[1]", "[9223372036854775808]"):      "is not a value",
 		request("INT32", "[1]", "[null]"):                     "null is not a value",

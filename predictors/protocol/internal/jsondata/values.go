@@ -114,11 +114,12 @@ func (v *Values) Column(column, width int) *Values {
 // some are not.
 func (v *Values) Datatype() (datatype tensor.Datatype, mixed bool) {
 	var seen kind
+	negative := false
 	for i, k := range v.kinds {
 		if v.missing(i) {
 			k = null
 		}
-		seen |= k
+		seen, negative = seen|k, negative || (k == integer && int64(v.bits[i]) < 0)
 	}
 	switch {
 	case seen&text != 0:
@@ -127,6 +128,8 @@ func (v *Values) Datatype() (datatype tensor.Datatype, mixed bool) {
 		return tensor.Bool, false
 	case seen != 0 && seen&^(boolean|integer) == 0:
 		return tensor.Int64, false
+	case seen&large != 0 && seen&^(integer|large) == 0 && !negative:
+		return tensor.Uint64, false
 	}
 	return tensor.FP64, false
 }
@@ -171,7 +174,10 @@ func (v *Values) setter(t *tensor.Tensor) func(i int) bool {
 	case []float32:
 		return func(i int) bool { data[i] = float32(v.float(i)); return v.kinds[i] != text }
 	case []float16.Float16:
-		return func(i int) bool { data[i] = float16.Fromfloat32(float32(v.float(i))); return v.kinds[i] != text }
+		return func(i int) bool {
+			data[i] = float16.Fromfloat32(float32(v.float(i)))
+			return v.kinds[i] != text && data[i].IsInf(0) == math.IsInf(v.float(i), 0)
+		}
 	case []bool:
 		return func(i int) bool { data[i] = v.bits[i] == 1; return v.kinds[i]&(boolean|integer) != 0 && v.bits[i] <= 1 }
 	case []int8:

@@ -3,7 +3,7 @@
 import json
 import math
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -48,9 +48,9 @@ def decode_strings(data: memoryview) -> Array:
     return np.array(strings, dtype=object)
 
 
-def encode(arrays: Arrays) -> tuple[list[dict[str, Any]], bytes]:
+def encode(arrays: Iterable[tuple[str, Array]]) -> tuple[list[dict[str, Any]], bytes]:
     layout, parts = [], []
-    for name, array in arrays.items():
+    for name, array in arrays:
         datatype = DATATYPES.get(array.dtype, "BYTES")
         parts.append(b"".join(map(encode_string, array.flat)) if datatype == "BYTES" else array.tobytes())
         layout.append({"name": name, "datatype": datatype, "shape": array.shape, "size": len(parts[-1])})
@@ -77,7 +77,29 @@ def to_array(value: Any) -> Array:
         return np.fromiter(value, dtype=object)
     if array.dtype == object and array.size and all(isinstance(x, (int, float, np.number)) for x in array.flat):
         return np.asarray(array.tolist())
+    if (
+        array.dtype == object
+        and all(x is None or fits_float(x) for x in array.flat)
+        and any(map(fits_float, array.flat))
+    ):
+        return array.astype(float)  # None is a missing number here
     return array
+
+
+def fits_float(value: Any) -> bool:
+    whole = isinstance(value, (int, np.integer)) and not isinstance(value, bool) and abs(value) <= 2**53
+    return bool(whole) or isinstance(value, (float, np.floating))
+
+
+def cut(result: Any, rows: slice, total: int) -> Any:
+    """Return some rows of what a model returned, in the same form."""
+    if isinstance(result, Mapping):
+        return {key: cut(values, rows, total) for key, values in result.items()}
+    if isinstance(result, tuple):
+        return tuple(cut(values, rows, total) for values in result)
+    if isinstance(result, (str, bytes)) or len(result) != total:
+        raise IndexError
+    return getattr(result, "iloc", result)[rows]
 
 
 def from_result(name: str, result: Any) -> Arrays:

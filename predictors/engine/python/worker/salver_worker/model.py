@@ -4,9 +4,10 @@ import contextlib
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
-from .arrays import Arrays, from_result, to_argument
+from .arrays import Arrays, cut, from_result, to_argument
 from .signature import Spec, specs_of
 
 Export = tuple[dict[str, Any], Arrays]
@@ -65,19 +66,33 @@ class Model:
         assert self.exporter
         return self.exporter()
 
-    def answer(self, inputs: Arrays, wanted: list[str]) -> Arrays:
+    def call(self, inputs: Arrays, wanted: list[str]) -> dict[str, Any]:
+        """Return the result of each method that the outputs need."""
         argument = self.prepare(inputs)
-        results: dict[str, Arrays] = {}
+        needed = dict.fromkeys(name if name in self.methods else "predict" for name in wanted or ["predict"])
+        return {method: self.methods[method](argument) for method in needed}
+
+    def pick(self, results: dict[str, Any], wanted: list[str]) -> Arrays:
+        named = {method: from_result(method, result) for method, result in results.items()}
         outputs: Arrays = {}
         for name in wanted or ["predict"]:
-            method = name if name in self.methods else "predict"
-            if method not in results:
-                results[method] = from_result(method, self.methods[method](argument))
-            if name == method:
-                outputs |= results[method]
-            elif name in results[method]:
-                outputs[name] = results[method][name]
+            if name in named:
+                outputs |= named[name]
+            elif name in named["predict"]:
+                outputs[name] = named["predict"][name]
             else:
-                known = ", ".join(dict.fromkeys([*self.methods, *results[method]]))
+                known = ", ".join(dict.fromkeys([*self.methods, *named["predict"]]))
                 raise ValueError(f"the model has no output {name!r}; it has {known}")
         return outputs
+
+    def answer(self, inputs: Arrays, wanted: list[str]) -> Arrays:
+        return self.pick(self.call(inputs, wanted), wanted)
+
+    def answer_parts(self, inputs: Arrays, wanted: list[str], rows: list[int]) -> list[Arrays]:
+        """Answer a batch. Each request's rows are cut out before they become arrays, whose type follows the values."""
+        results, ends = self.call(inputs, wanted), list(accumulate(rows))
+        try:
+            parts = [cut(results, slice(end - count, end), ends[-1]) for count, end in zip(rows, ends, strict=True)]
+        except (TypeError, IndexError):
+            return []
+        return [self.pick(part, wanted) for part in parts]

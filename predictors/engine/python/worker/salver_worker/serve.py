@@ -46,15 +46,18 @@ def serve(loader: str, path: Path) -> None:
         reply, bad_input = {}, False
         try:
             if request["call"] == "export":
-                reply["description"], outputs = model.export()
+                reply["description"], exported = model.export()
+                parts = [exported]
             else:
                 try:
-                    outputs = model.answer(arrays.decode(request["layout"], data), request.get("wanted", []))
+                    inputs, wanted = arrays.decode(request["layout"], data), request.get("wanted", [])
+                    rows = request.get("parts")
+                    parts = model.answer_parts(inputs, wanted, rows) if rows else [model.answer(inputs, wanted)]
                 except model.input_errors:
                     bad_input = True
                     raise
-            layout, encoded = arrays.encode(outputs)
-            channel.send({**reply, "layout": layout}, encoded)
+            layout, encoded = arrays.encode(item for part in parts for item in part.items())
+            channel.send({**reply, "layout": layout, "parts": [len(part) for part in parts]}, encoded)
         except Exception as error:  # noqa: BLE001 - it fails this request alone
             if not bad_input:
                 traceback.print_exc()

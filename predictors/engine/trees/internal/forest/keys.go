@@ -31,6 +31,9 @@ func ordered(x float64) int64 {
 
 // input returns a value as the library sees it.
 func (a *Arithmetic) input(x float64) float64 {
+	if a.Missing != nil && a.round(x) == a.round(*a.Missing) {
+		return math.NaN()
+	}
 	if math.Abs(x) <= a.ZeroBand {
 		return 0
 	}

@@ -44,6 +44,8 @@ type Arithmetic struct {
 	Strict bool
 	// ZeroBand is the magnitude up to which an input counts as zero.
 	ZeroBand float64
+	// Missing, if any, is a value that counts as missing, as NaN does.
+	Missing *float64
 	// TruncateCodes takes a value between -1 and 0 for category 0, as a cast in C does.
 	TruncateCodes bool
 }

@@ -1,0 +1,44 @@
+"""Take a model from a notebook to a URL on Kubernetes.
+
+numpy, httpx and kubernetes are imported only when they are first needed.
+"""
+
+from . import types
+from .client import Client
+from .errors import (
+    ApiError,
+    ConflictError,
+    ForbiddenError,
+    InvalidError,
+    NotFoundError,
+    PredictionError,
+    RolloutError,
+    SalverError,
+    UnreachableError,
+    WaitTimeoutError,
+)
+from .history import Revision
+from .predictor import AsyncPredictor, Predictor
+from .resources import Event, Resource
+from .service import Service
+
+__all__ = [
+    "ApiError",
+    "AsyncPredictor",
+    "Client",
+    "ConflictError",
+    "Event",
+    "ForbiddenError",
+    "InvalidError",
+    "NotFoundError",
+    "PredictionError",
+    "Predictor",
+    "Resource",
+    "Revision",
+    "RolloutError",
+    "SalverError",
+    "Service",
+    "UnreachableError",
+    "WaitTimeoutError",
+    "types",
+]

@@ -1,0 +1,152 @@
+"""What a prediction sends and how it retries, with no I/O, so that both clients share it.
+
+A flow yields a request, and is sent the response or the fault; or it yields the seconds to sleep.
+"""
+
+import contextlib
+import json
+import time
+from collections.abc import Generator, Mapping
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from . import _explanations, _rows, _tensors
+from ._forward import Forward
+from ._schema import Json
+from .errors import InvalidError, PredictionError, UnreachableError
+
+Flow = Generator[httpx.Request | float, Any, Any]
+REVISION = "salver-revision"
+# A route or an endpoint that has just been made appears within this time, and a wrong address never does.
+CONNECT_SECONDS = 15
+# The platforms whose one prediction is called "predict".
+PREDICTS = {*_rows.TABULAR, "mlflow", "pytorch", "tensorflow", "huggingface", "python"}
+
+
+class Calls:
+    def __init__(
+        self,
+        url: str,
+        name: str,
+        ingress: str | None,
+        headers: Mapping[str, str],
+        timeout: float,
+        tunnel: Forward | None,
+        expected: tuple[set[str | None], float] | None,
+    ) -> None:
+        address = httpx.URL(url)
+        if address.scheme not in ("http", "https") or not address.host:
+            raise InvalidError(f"{url!r} is not an http:// or https:// URL")
+        self.name, self.timeout, self.tunnel, self.expected = quote(name, safe=""), timeout, tunnel, expected
+        self.base, self.host, self.headers = url.rstrip("/"), address.host, httpx.Headers(headers)
+        if ingress:
+            self.base = (ingress if "://" in ingress else f"{address.scheme}://{ingress}").rstrip("/")
+            self.headers.setdefault("host", address.netloc.decode())
+        self.described: Json | None = None
+        self.revisions: set[str | None] = set()
+
+    def send(self, path: str, body: bytes | None, deadline: float, headers: Mapping[str, str] | None = None) -> Flow:
+        """Return the first response that is no sign of a start or of overload. Predictions are safe to repeat."""
+        start, pause = time.monotonic(), 0.05
+        while True:
+            left = max(deadline - time.monotonic(), 0.001)
+            limits = httpx.Timeout(left, connect=min(left, 5)).as_dict()
+            result = yield httpx.Request(
+                "GET" if body is None else "POST",
+                self.base + path,
+                content=body,
+                headers={**self.headers, **(headers or {})},
+                extensions={"timeout": limits, "sni_hostname": self.host},
+            )
+            now = time.monotonic()
+            if isinstance(result, httpx.TransportError):
+                again = now < start + CONNECT_SECONDS and not isinstance(result, httpx.UnsupportedProtocol)
+            elif result.status_code == 404 and REVISION not in result.headers:  # the ingress has no route yet
+                again = now < start + CONNECT_SECONDS
+            elif self.expected and now < self.expected[1] and REVISION in result.headers:
+                again = result.headers[REVISION] not in self.expected[0] | {"local"} or result.status_code in (429, 503)
+            else:
+                again = result.status_code in (429, 502, 503)
+            if again and now + pause < deadline:
+                yield pause
+                pause = min(2 * pause, 1)
+            elif isinstance(result, httpx.TransportError):
+                raise self.unreachable(result) from result
+            else:
+                return result
+
+    def unreachable(self, error: httpx.TransportError) -> UnreachableError:
+        if self.tunnel and self.tunnel.error:
+            return UnreachableError(str(self.tunnel.error))
+        if isinstance(error, (httpx.ReadTimeout, httpx.PoolTimeout)):
+            return UnreachableError(f"{self.base} did not answer within the timeout of {self.timeout:g} s")
+        return UnreachableError(
+            f"{self.base} cannot be reached ({error}); give the client ingress= or port_forward=True"
+        )
+
+    def metadata(self, deadline: float | None = None) -> Flow:
+        response = yield from self.send(f"/v2/models/{self.name}", None, deadline or time.monotonic() + self.timeout)
+        self.described = as_json(checked(response).content)
+        self.revisions.add(response.headers.get(REVISION))
+        return self.described
+
+    def exchange(self, build: Any) -> Flow:
+        """Send what build makes of the metadata. A rollout or a canary's other side may have another signature."""
+        deadline = time.monotonic() + self.timeout
+        described = self.described or (yield from self.metadata(deadline))
+        path, body, headers = build(described)
+        response = yield from self.send(path, body, deadline, headers)
+        if response.status_code == 400 or response.headers.get(REVISION) not in self.revisions:
+            self.revisions.add(response.headers.get(REVISION))
+            if (fresh := (yield from self.metadata(deadline))) != described:
+                path, body, headers = build(fresh)
+                response = yield from self.send(path, body, deadline, headers)
+        return checked(response)
+
+    def predict(self, rows: Any, output: str | None) -> Flow:
+        def build(described: Json) -> tuple[str, bytes, dict[str, str]]:
+            body, headers = _tensors.encode(_rows.to_inputs(rows, described), output or usual_output(described))
+            return f"/v2/models/{self.name}/infer", body, headers
+
+        response = yield from self.exchange(build)
+        length = int(response.headers.get(_tensors.HEADER_LENGTH, len(response.content)))
+        return _rows.like(
+            rows, _tensors.decode(as_json(response.content[:length]), memoryview(response.content)[length:])
+        )
+
+    def explain(self, rows: Any) -> Flow:
+        def build(described: Json) -> tuple[str, bytes, dict[str, str]]:
+            body = json.dumps(_explanations.request(rows, described)).encode()
+            return f"/v1/models/{self.name}:explain", body, {"content-type": "application/json"}
+
+        return _explanations.like(rows, as_json((yield from self.exchange(build)).content))
+
+
+def usual_output(described: Json) -> str | None:
+    """Name the prediction, so that the service's --output does not change what predict means."""
+    names = [output["name"] for output in described.get("outputs") or []]
+    from_skl2onnx = len(names) == 2 and names[1] in ("probabilities", "output_probability")
+    return (
+        "predict"
+        if described.get("platform") in PREDICTS or (described.get("platform") == "onnx" and from_skl2onnx)
+        else None
+    )
+
+
+def as_json(body: bytes) -> Json:
+    try:
+        answer: Json = json.loads(body)
+    except ValueError:
+        raise PredictionError(f"the answer is not JSON, as from a login page: {body[:200]!r}") from None
+    return answer
+
+
+def checked(response: httpx.Response) -> httpx.Response:
+    if response.is_success:
+        return response
+    message = response.text[:500].strip()
+    with contextlib.suppress(ValueError, KeyError, TypeError):
+        message = response.json()["error"]
+    raise PredictionError(f"{message or response.reason_phrase} (HTTP {response.status_code})", response.status_code)

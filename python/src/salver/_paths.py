@@ -1,0 +1,53 @@
+"""Models that are files already."""
+
+import os
+from pathlib import Path
+
+from .errors import InvalidError
+
+# In order: each of these takes in the files around it.
+MARKERS = {
+    "MLmodel": "mlflow",
+    "model.py": "python",
+    "saved_model.pb": "tensorflow",
+    "tokenizer_config.json": "huggingface",
+}
+SUFFIXES = {
+    **dict.fromkeys((".ubj", ".bst", ".xgb"), "xgboost"),
+    **dict.fromkeys((".joblib", ".pkl", ".pickle", ".skops"), "sklearn"),
+    **dict.fromkeys((".pt", ".pt2"), "pytorch"),
+    ".onnx": "onnx",
+}
+
+
+def files_of(path: Path) -> dict[str, Path]:
+    """Hidden files are left out, as the server would pass them over: they may be a .env or a .git."""
+    if path.is_file():
+        return {path.name: path}
+    if not path.is_dir():
+        raise InvalidError(f"there is no file or folder {str(path)!r}")
+    files = {}
+    for folder, folders, names in os.walk(path, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".") and name != "__pycache__"]
+        found = (Path(folder, name) for name in names if not name.startswith("."))
+        files |= {file.relative_to(path).as_posix(): file for file in found if file.is_file()}
+    if not files:
+        raise InvalidError(f"the folder {str(path)!r} holds no files")
+    return files
+
+
+def format_of(files: dict[str, Path]) -> str:
+    for marker, format_name in MARKERS.items():
+        if any(file.name == marker for file in files.values()):
+            return format_name
+    formats = {found for file in files.values() if (found := by_content(file) or SUFFIXES.get(file.suffix.lower()))}
+    if len(formats) != 1:
+        seen = f"it holds {' and '.join(sorted(formats))} models" if formats else "its files do not tell"
+        raise InvalidError(f"say which format the model has with format=, as {seen}")
+    return formats.pop()
+
+
+def by_content(file: Path) -> str | None:
+    with file.open("rb") as stream:
+        start = stream.read(64)
+    return "lightgbm" if start.split()[:1] == [b"tree"] else "xgboost" if b"learner" in start else None

@@ -1,0 +1,101 @@
+"""Saves a model in the form whose served answers equal its own predict."""
+
+import json
+import math
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from . import _paths, _pickling
+from .errors import InvalidError
+
+# What a booster's file lacks of its scikit-learn estimator. The server reads it from beside the model.
+ESTIMATOR_FILE = "salver-estimator.json"
+
+
+@dataclass
+class Saved:
+    format: str
+    files: dict[str, bytes | Path]
+
+
+def save(
+    model: Any, format_name: str | None, requirements: list[str] | None, libraries: Callable[[], dict[str, str]]
+) -> Saved:
+    """libraries gives the runtime's versions, and is called only for a pickle."""
+    wanted = format_name and format_name.strip().lower()
+    if isinstance(model, (str, os.PathLike)):
+        files = _paths.files_of(Path(model).expanduser())
+        saved = Saved(wanted or _paths.format_of(files), dict(files))
+    else:
+        native = None if wanted == "sklearn" else save_native(model)
+        saved = native or Saved("sklearn", dict(_pickling.save(model, requirements is None, libraries)))
+        if wanted not in (None, saved.format):
+            raise InvalidError(
+                f"this {type(model).__name__} is saved as {saved.format}, not {wanted}; leave format out"
+            )
+    if requirements:
+        if saved.format in ("xgboost", "lightgbm", "onnx"):
+            raise InvalidError(f"{saved.format} is served with no Python, so requirements would have no effect")
+        saved.files["requirements.txt"] = "".join(f"{line}\n" for line in requirements).encode()
+    return saved
+
+
+def save_native(model: Any) -> Saved | None:
+    """A subclass may predict in its own way, so only the libraries' own classes count."""
+    library = type(model).__module__.partition(".")[0]
+    if hasattr(model, "__sklearn_is_fitted__") and not model.__sklearn_is_fitted__():
+        raise InvalidError(f"this {type(model).__name__} is not fitted; call fit first")
+    if type(model).__name__ == "ModelProto":
+        return Saved("onnx", {"model.onnx": model.SerializeToString()})
+    if library == "xgboost":
+        return save_xgboost(model) if hasattr(model, "get_booster") else booster_file("xgboost", model, {})
+    if library == "lightgbm":
+        return save_lightgbm(model) if hasattr(model, "booster_") else booster_file("lightgbm", model, {})
+    return None
+
+
+def booster_file(format_name: str, booster: Any, estimator: dict[str, Any]) -> Saved:
+    if type(booster).__name__ != "Booster":
+        raise InvalidError(f"a {type(booster).__name__} is no model; give the Booster or the estimator")
+    if format_name == "xgboost":
+        saved = Saved(format_name, {"model.ubj": bytes(booster.save_raw("ubj"))})
+    else:  # it stops at best_iteration, as predict does
+        saved = Saved(format_name, {"model.txt": booster.model_to_string().encode()})
+    if estimator:
+        saved.files[ESTIMATOR_FILE] = json.dumps({"formatVersion": 1, **estimator}).encode()
+    return saved
+
+
+def save_xgboost(model: Any) -> Saved | None:
+    """Return None for the classifiers whose predict is not the likeliest of several classes."""
+    booster = model.get_booster()
+    estimator: dict[str, Any] = {}
+    learner = json.loads(booster.save_config())["learner"]
+    if hasattr(model, "predict_proba"):
+        parameters, objective = learner["learner_model_param"], learner["objective"]["name"]
+        binary = objective == "binary:logistic" and int(parameters.get("num_target", 1)) == 1
+        several = objective in ("multi:softprob", "multi:softmax") and int(parameters["num_class"]) > 2
+        if not (binary or several):
+            return None
+        estimator["classes"] = list(range(max(2, int(parameters["num_class"]))))
+    if model.missing is not None and not math.isnan(model.missing):
+        if math.isinf(model.missing):
+            return None
+        estimator["missing"] = float(model.missing)
+    if booster.attr("best_iteration") is not None and learner["gradient_booster"]["name"] != "gblinear":
+        booster = booster[: int(booster.attr("best_iteration")) + 1]
+    return booster_file("xgboost", booster, estimator)
+
+
+def save_lightgbm(model: Any) -> Saved | None:
+    if not hasattr(model, "predict_proba"):
+        return booster_file("lightgbm", model.booster_, {})
+    classes = model.classes_.tolist()
+    objectives = ("binary",) if len(classes) == 2 else ("multiclass", "softmax", "multiclassova")
+    kinds = {type(label) for label in classes}
+    if model.objective_ not in objectives or len(kinds) > 1 or not kinds <= {str, int, float, bool}:
+        return None
+    return booster_file("lightgbm", model.booster_, {"classes": classes})

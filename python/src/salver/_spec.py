@@ -1,0 +1,80 @@
+"""Edits of a component's spec, from the arguments of deploy and canary."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ._schema import Json, plain, unknown_name
+from .errors import InvalidError
+from .history import CANARY, model_key
+from .types import Model, Predictor
+
+MODEL_FIELDS = {field.name: field.metadata["key"] for field in Model.wire_fields()}
+PREDICTOR_FIELDS = {
+    field.name: field.metadata["key"]
+    for field in Predictor.wire_fields()
+    if field.metadata["holds"] not in ("Model", "ModelSource", "[]Container")
+}
+# What suits one format's runtime is unlikely to suit another's.
+RUNTIME_FIELDS = ("runtime", "runtimeVersion", "image", "command")
+
+
+def check_fields(fields: Mapping[str, Any]) -> None:
+    known = MODEL_FIELDS.keys() | PREDICTOR_FIELDS.keys()
+    for name in fields.keys() - known:
+        raise InvalidError(unknown_name("a predictor", name, known))
+
+
+def model_of(component: Json) -> Json:
+    """Return the component's model, after spelling any shorthand out."""
+    key = model_key(component)
+    if key is None:
+        raise InvalidError("the service runs its own container, and has no model to change")
+    if key != "model":
+        component["model"] = {"modelFormat": {"name": key}, **component.pop(key)}
+    model: Json = component["model"]
+    return model
+
+
+def format_of(component: Json) -> str | None:
+    key = model_key(component)
+    name: str | None = component[key]["modelFormat"]["name"].strip().lower() if key == "model" else key
+    return name
+
+
+def set_model(component: Json, uri: str, format_name: str, *, uploaded: bool) -> None:
+    if model_key(component) is None:
+        component.pop("containers", None)
+        component["model"] = {"modelFormat": {"name": format_name}, "storageUri": uri}
+    model = model_of(component)
+    if format_of(component) != format_name.strip().lower():
+        model["modelFormat"] = {"name": format_name}
+        for key in RUNTIME_FIELDS:
+            model.pop(key, None)
+    if uploaded and "--best-iteration" in model.get("args", []):  # a saved estimator ends there already
+        model["args"].remove("--best-iteration")
+    model["storageUri"] = uri
+
+
+def set_fields(component: Json, fields: Mapping[str, Any], secret: str | None, service_account: str | None) -> None:
+    """None removes a field. A name that both have, such as security_context, is the container's."""
+    for name, value in fields.items():
+        if name == "env" and isinstance(value, Mapping):
+            value = [{"name": key, "value": str(text)} for key, text in value.items()]
+        holder, key = (
+            (model_of(component), MODEL_FIELDS[name]) if name in MODEL_FIELDS else (component, PREDICTOR_FIELDS[name])
+        )
+        holder.pop(key, None)
+        if value is not None:
+            holder[key] = plain(value)
+    if service_account:
+        component["serviceAccountName"] = service_account
+    if secret:
+        # The last source wins, so a new Secret overrides the one before it.
+        source, model = {"secretRef": {"name": secret}}, model_of(component)
+        model["envFrom"] = [*(other for other in model.get("envFrom", []) if other != source), source]
+
+
+def set_canary(component: Json, percent: int | None) -> None:
+    component.pop(CANARY, None)
+    if percent is not None:
+        component[CANARY] = plain(percent)

@@ -1,0 +1,65 @@
+"""Uploads a model to a folder that is named by its content, so that no model ever overwrites another."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import fsspec
+
+from .errors import InvalidError, UnreachableError
+
+EXTRAS = {"s3": "s3", "gs": "gcs", "az": "azure", "abfs": "azure"}
+
+
+def digest(files: Mapping[str, bytes | Path]) -> str:
+    whole = hashlib.sha256()
+    for name, content in sorted(files.items()):
+        one = hashlib.sha256()
+        if isinstance(content, bytes):
+            one.update(content)
+        else:
+            with content.open("rb") as stream:
+                while block := stream.read(1 << 20):
+                    one.update(block)
+        whole.update(name.encode() + b"\0" + one.digest())
+    return whole.hexdigest()[:20]
+
+
+def upload(files: Mapping[str, bytes | Path], destination: str, options: Mapping[str, Any]) -> str:
+    """Return the folder's URI. Files that are there already are not sent again."""
+    scheme, separator, rest = destination.partition("://")
+    if not separator:
+        raise InvalidError(
+            f"upload_to is {destination!r}; give a URI that the pods can read, such as s3://models/churn"
+        )
+    uri = f"{scheme.lower()}://{rest.rstrip('/')}/{digest(files)}"
+    try:
+        # A listing that another upload cached would hide what has been deleted since.
+        store, folder = fsspec.core.url_to_fs(uri, skip_instance_cache=True, **options)
+    except ImportError as error:
+        extra = EXTRAS.get(scheme.lower())
+        raise InvalidError(f'{scheme}:// needs pip install "salver[{extra}]"' if extra else str(error)) from None
+    except ValueError as error:
+        raise InvalidError(f"upload_to cannot be used: {error}") from None
+    try:
+        for name, content in files.items():
+            target = f"{folder}/{name}"
+            if is_there(store, target, len(content) if isinstance(content, bytes) else content.stat().st_size):
+                continue
+            if scheme.lower() == "file":  # in a bucket, this would create the bucket that a typo names
+                store.makedirs(target.rpartition("/")[0], exist_ok=True)
+            if isinstance(content, bytes):
+                store.pipe_file(target, content)
+            else:
+                store.put_file(str(content), target)
+    except Exception as error:  # each store's library has exceptions of its own
+        raise UnreachableError(f"the upload to {destination} failed: {type(error).__name__}: {error}") from error
+    return uri
+
+
+def is_there(store: Any, target: str, size: int) -> bool:
+    try:
+        return bool(store.size(target) == size)
+    except OSError:  # it is absent, or these credentials may only write
+        return False

@@ -1,0 +1,126 @@
+"""Waits until one generation of a service serves, in the mode that it asks for."""
+
+import logging
+import shutil
+import sys
+import time
+from typing import Any
+
+from ._kube import MODE_ANNOTATION
+from .errors import NotFoundError, RolloutError, WaitTimeoutError
+from .history import SCALE_FIELDS
+from .resources import Resource
+from .types import Condition, InferenceService
+
+log = logging.getLogger("salver")
+UNSEEN = "Waiting for the controller to see the change."
+# How long a status from before a change of mode is distrusted. The controller may well leave it as it was.
+STALE_SECONDS = 5
+
+
+def condition(isvc: InferenceService, kind: str) -> Condition | None:
+    """Return a condition only if it speaks of the current generation."""
+    if not isvc.status or isvc.status.observed_generation != isvc.metadata.generation:
+        return None
+    return next((c for c in isvc.status.conditions or [] if c.type == kind), None)
+
+
+def asked_mode(isvc: InferenceService) -> str | None:
+    mode = (isvc.metadata.annotations or {}).get(MODE_ANNOTATION)
+    return mode and mode.strip().lower()
+
+
+def is_ready(isvc: InferenceService) -> bool:
+    ready = condition(isvc, "Ready")
+    # A change of annotation does not change the generation, so Ready may still speak of the old mode.
+    return bool(ready and ready.status == "True" and isvc.status and asked_mode(isvc) in (None, isvc.status.mode))
+
+
+def identity(isvc: InferenceService) -> Any:
+    """An autoscaler may change the scale at any time."""
+    spec = {
+        name: {k: x for k, x in part.items() if k not in SCALE_FIELDS} for name, part in isvc.spec.to_dict().items()
+    }
+    return spec, asked_mode(isvc)
+
+
+class Progress:
+    """One line that is rewritten, on a terminal or in a notebook. Elsewhere it goes to the logger "salver"."""
+
+    def __init__(self, name: str, shown: bool) -> None:
+        self.name, self.start, self.last = name, time.monotonic(), ""
+        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        self.notebook = shown and hasattr(shell, "kernel")
+        self.terminal = shown and not self.notebook and sys.stderr is not None and sys.stderr.isatty()
+        self.handle: Any = None
+
+    def show(self, message: str) -> None:
+        if message == self.last:
+            return
+        self.last = message
+        text = "".join(c if c.isprintable() else " " for c in message)
+        line = f"{self.name} [{time.monotonic() - self.start:.0f} s] {text}"
+        log.info("%s", line)
+        if self.terminal:
+            print("\r\x1b[K" + line[: shutil.get_terminal_size().columns - 1], end="", file=sys.stderr, flush=True)
+        elif self.handle:
+            self.handle.update({"text/plain": line}, raw=True)
+        elif self.notebook:
+            self.handle = sys.modules["IPython"].display.display({"text/plain": line}, raw=True, display_id=True)
+
+    def close(self) -> None:
+        if self.terminal and self.last:
+            print(file=sys.stderr)
+
+
+def wait(
+    services: Resource[InferenceService],
+    wanted: InferenceService,
+    *,
+    timeout: float | None,
+    shown: bool,
+    through_stalls: bool = False,
+    may_stop: bool = False,
+    mode_changed: bool = False,
+) -> InferenceService:
+    name, start = wanted.metadata.name or "", time.monotonic()
+    progress, reason = Progress(name, shown), ""
+
+    def ends(isvc: InferenceService) -> bool:
+        nonlocal reason
+        if identity(isvc) != identity(wanted):
+            raise RolloutError(f"{name} was changed by someone else before it was ready", "Superseded")
+        ready = condition(isvc, "Ready")
+        reason, message = (ready.reason, ready.message) if ready else ("", UNSEEN)
+        if is_ready(isvc):
+            progress.show(f"Ready at {isvc.status and isvc.status.url}")
+            return True
+        stopped = reason == "Stopped" and isvc.status is not None and asked_mode(isvc) in (None, isvc.status.mode)
+        if (condition(isvc, "Stalled") and not through_stalls) or (stopped and not may_stop):
+            raise RolloutError(f"{name}: {reason}: {message}", reason)
+        progress.show(UNSEEN if ready and ready.status == "True" else message)
+        return stopped
+
+    def changes(seconds: float | None) -> Any:
+        services.get(name, namespace=wanted.metadata.namespace)  # a watch would say nothing of an absent service
+        for event in services.watch(name, namespace=wanted.metadata.namespace, timeout=seconds):
+            if event.type == "DELETED" or event.object.metadata.uid != wanted.metadata.uid:
+                raise NotFoundError(f"{name} was deleted before it was ready", 404)
+            yield event.object
+
+    try:
+        if mode_changed:
+            progress.show(UNSEEN)
+            for isvc in changes(STALE_SECONDS if timeout is None else min(timeout, STALE_SECONDS)):
+                if isvc.status != wanted.status:
+                    break
+        for isvc in changes(None if timeout is None else timeout - (time.monotonic() - start)):
+            if ends(isvc):
+                found: InferenceService = isvc
+                return found
+    finally:
+        progress.close()
+    state = f"{reason}: {progress.last}" if reason else progress.last
+    raise WaitTimeoutError(
+        f"{name} is not ready after {timeout:g} s, and its rollout goes on. Its last state: {state}", reason
+    )

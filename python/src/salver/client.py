@@ -1,0 +1,214 @@
+"""The way in: one cluster, and one namespace by default."""
+
+from __future__ import annotations
+
+import base64
+import builtins
+import os
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from . import _kube, _spec
+from ._manifests import Manifest, documents
+from ._schema import Json
+from ._source import Source
+from ._waiting import asked_mode
+from .errors import ConflictError, InvalidError, NotFoundError
+from .history import Revision
+from .resources import Event, Resource
+from .service import TIMEOUT, Service
+from .types import ClusterServingRuntime, InferenceService, ServingRuntime
+
+
+class Client:
+    """Connects as kubectl would: by a kubeconfig and its context, or else as the pod's ServiceAccount.
+
+    ingress, headers and port_forward say how predictions reach a service: see Service.predictor.
+    """
+
+    def __init__(
+        self,
+        kubeconfig: str | os.PathLike[str] | None = None,
+        *,
+        context: str | None = None,
+        namespace: str | None = None,
+        ingress: str | None = None,
+        headers: Mapping[str, str] | None = None,
+        port_forward: bool | None = None,
+        progress: bool = True,
+    ) -> None:
+        self._kube = _kube.Kube(kubeconfig, context)
+        self.namespace: str = namespace or self._kube.namespace
+        self.ingress, self.headers, self.port_forward = ingress, dict(headers or {}), port_forward
+        self.progress = progress
+        self.services = Resource(self._kube, InferenceService, self.namespace)
+        self.runtimes = Resource(self._kube, ServingRuntime, self.namespace)
+        self.cluster_runtimes = Resource(self._kube, ClusterServingRuntime, None)
+
+    def __repr__(self) -> str:
+        return f"<Client {self._kube.configuration.host}, namespace {self.namespace}>"
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._kube.close()
+
+    def deploy(
+        self,
+        name: str,
+        model: Any = None,
+        *,
+        upload_to: str | None = None,
+        storage_uri: str | None = None,
+        format: str | None = None,
+        mode: str | None = None,
+        secret: str | None = None,
+        service_account: str | None = None,
+        storage_options: Mapping[str, Any] | None = None,
+        requirements: builtins.list[str] | None = None,
+        namespace: str | None = None,
+        wait: bool = True,
+        timeout: float | None = TIMEOUT,
+        **fields: Any,
+    ) -> Service:
+        """Serve a fitted model or a local path (with upload_to), or a stored model (storage_uri and format).
+
+        If the service exists, the model takes all of its requests once it is ready, and settings that are not
+        given stay. fields are those of types.Predictor and types.Model, such as min_replicas=0.
+        """
+        _spec.check_fields(fields)
+        namespace = namespace or self.namespace
+        try:
+            service: Service | None = self.get(name, namespace=namespace)
+        except NotFoundError:
+            service = None
+        source = Source(model, upload_to, storage_uri, format, storage_options, requirements)
+        uri, format_name = source.store(self, namespace, service.spec.predictor.to_dict() if service else {}, fields)
+
+        def change(isvc: Json) -> None:
+            predictor = isvc["spec"]["predictor"]
+            _spec.set_model(predictor, uri, format_name, uploaded=model is not None)
+            _spec.set_canary(predictor, None)
+            _spec.set_fields(predictor, fields, secret, service_account)
+            if mode is not None:
+                isvc["metadata"].setdefault("annotations", {})[_kube.MODE_ANNOTATION] = mode
+
+        if service is None:
+            metadata = {"name": name, "namespace": namespace}
+            isvc: Json = {
+                "apiVersion": _kube.GROUP_VERSION,
+                "kind": "InferenceService",
+                "metadata": metadata,
+                "spec": {"predictor": {}},
+            }
+            change(isvc)
+            try:
+                return self.create(isvc, wait=wait, timeout=timeout)
+            except ConflictError:  # it was made during the upload
+                service = self.get(name, namespace=namespace)
+        return service._edit(change, wait, timeout)
+
+    def create(self, manifest: Manifest, *, wait: bool = False, timeout: float | None = TIMEOUT) -> Service:
+        """Create one InferenceService from a typed object, a dict or a file."""
+        return Service(self, self.services.create(manifest))._settle(wait, timeout)
+
+    def apply(
+        self, manifest: Manifest, *, force: bool = True, wait: bool = False, timeout: float | None = TIMEOUT
+    ) -> Service:
+        """Create or update one InferenceService, by server-side apply."""
+        body, name, namespace = self.services._one(manifest)
+        return self._write(name, namespace, lambda: self.services.apply(body, force=force))._settle(wait, timeout)
+
+    def apply_all(self, manifest: Manifest, *, force: bool = True) -> builtins.list[Service]:
+        """Apply every document of a file, of any kind, and return its InferenceServices."""
+        services = []
+        for document in documents(manifest):
+            version, kind, metadata = document["apiVersion"], document["kind"], document["metadata"]
+            if (version, kind) == (_kube.GROUP_VERSION, "InferenceService"):
+                services.append(self.apply(document, force=force))
+                continue
+            offered = self._kube.call("GET", _kube.path(version))["resources"]
+            resource = next((r for r in offered if r["kind"] == kind and "/" not in r["name"]), None)
+            if resource is None:
+                raise InvalidError(f"the cluster has no kind {kind} in {version}")
+            namespace = metadata.get("namespace", self.namespace) if resource["namespaced"] else None
+            self._kube.apply(
+                _kube.path(version, resource["name"], namespace, metadata.get("name", "")), document, force
+            )
+        return services
+
+    def replace(self, manifest: Manifest) -> Service:
+        body, name, namespace = self.services._one(manifest)
+        return self._write(name, namespace, lambda: self.services.replace(body))
+
+    def patch(
+        self, name: str, patch: Mapping[str, Any] | builtins.list[Any], *, namespace: str | None = None
+    ) -> Service:
+        """A mapping is a merge patch, in which None removes a field. A list is a JSON patch."""
+        return self._write(name, namespace, lambda: self.services.patch(name, patch, namespace=namespace))
+
+    def _write(self, name: str, namespace: str | None, write: Callable[[], InferenceService]) -> Service:
+        """A change of mode makes no new generation, so only the object before it can show one."""
+        try:
+            before = asked_mode(self.services.get(name, namespace=namespace))
+        except NotFoundError:
+            return Service(self, write())
+        written = write()
+        return Service(self, written, mode_changed=asked_mode(written) != before)
+
+    def get(self, name: str, *, namespace: str | None = None) -> Service:
+        return Service(self, self.services.get(name, namespace=namespace))
+
+    def list(self, *, labels: str | None = None, namespace: str | None = None) -> builtins.list[Service]:
+        return [Service(self, isvc) for isvc in self.services.list(labels=labels, namespace=namespace)]
+
+    def delete(self, name: str, *, namespace: str | None = None) -> None:
+        self.services.delete(name, namespace=namespace)
+
+    def watch(
+        self,
+        name: str | None = None,
+        *,
+        labels: str | None = None,
+        namespace: str | None = None,
+        timeout: float | None = None,
+    ) -> Iterator[Event[InferenceService]]:
+        return self.services.watch(name, labels=labels, namespace=namespace, timeout=timeout)
+
+    def scale(self, name: str, replicas: int | None, *, namespace: str | None = None, wait: bool = True) -> Service:
+        return self.get(name, namespace=namespace).scale(replicas, wait=wait)
+
+    def history(self, name: str, *, namespace: str | None = None) -> builtins.list[Revision]:
+        return self.get(name, namespace=namespace).history()
+
+    def logs(self, name: str, *, namespace: str | None = None, tail: int | None = None, previous: bool = False) -> str:
+        return self.get(name, namespace=namespace).logs(tail=tail, previous=previous)
+
+    def create_secret(self, name: str, values: Mapping[str, str], *, namespace: str | None = None) -> str:
+        """Create or update a Secret of environment variables, and return its name for secret=."""
+        data = {key: base64.b64encode(value.encode()).decode() for key, value in values.items()}
+        body = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "data": data}
+        self._kube.apply(_kube.path("v1", "secrets", namespace or self.namespace, name), body, True)
+        return name
+
+    def create_s3_secret(
+        self,
+        name: str,
+        *,
+        access_key_id: str,
+        secret_access_key: str,
+        session_token: str | None = None,
+        endpoint_url: str | None = None,
+        region: str | None = None,
+        namespace: str | None = None,
+    ) -> str:
+        """endpoint_url is the store's address as the pods see it."""
+        values = {
+            "AWS_ACCESS_KEY_ID": access_key_id,
+            "AWS_SECRET_ACCESS_KEY": secret_access_key,
+            "AWS_SESSION_TOKEN": session_token,
+            "AWS_ENDPOINT_URL": endpoint_url,
+            "AWS_REGION": region,
+        }
+        return self.create_secret(name, {key: value for key, value in values.items() if value}, namespace=namespace)

@@ -1,0 +1,106 @@
+"""The templates that have served at 100%, as the controller records them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import _kube
+from ._schema import Json, plain
+from .errors import InvalidError, SalverError
+from .types import InferenceService
+
+FORMAT_VERSION = 1
+# History leaves these out, and going back keeps today's.
+SCALE_FIELDS = ("replicas", "minReplicas", "maxReplicas", "scaleMetric", "scaleTarget")
+CANARY = "canaryTrafficPercent"
+
+
+@dataclass(frozen=True)
+class Revision:
+    number: int
+    template: str
+    first_served: str
+    baseline: bool
+    # The component as it was written, without its scale.
+    spec: Json = field(repr=False)
+
+    @property
+    def storage_uri(self) -> str | None:
+        key = model_key(self.spec)
+        return self.spec[key]["storageUri"] if key else None
+
+
+def model_key(component: Json) -> str | None:
+    """Return "model", or the shorthand that stands for it."""
+    return next((key for key, value in component.items() if isinstance(value, dict) and "storageUri" in value), None)
+
+
+def read(kube: _kube.Kube, isvc: InferenceService, component: str) -> list[Revision]:
+    """Return the oldest first. Entries of a deleted service of the same name are left out."""
+    metadata = isvc.metadata
+    selector = f"{_kube.SERVICE_LABEL}={metadata.name},{_kube.COMPONENT_LABEL}={component}"
+    url = _kube.path("apps/v1", "controllerrevisions", metadata.namespace)
+    entries = [
+        entry
+        for entry in kube.call("GET", url, labelSelector=selector)["items"]
+        if all(owner["uid"] == metadata.uid for owner in entry["metadata"].get("ownerReferences", []))
+        and "deletionTimestamp" not in entry["metadata"]
+    ]
+    entries.sort(key=lambda entry: (entry["revision"], entry["metadata"]["name"]))
+    for entry in entries:
+        if entry["data"].get("formatVersion") != FORMAT_VERSION:
+            raise SalverError(f"the history entry {entry['metadata']['name']} has a newer format; upgrade this package")
+    return [
+        Revision(
+            e["revision"],
+            e["data"]["template"]["hash"],
+            e["metadata"]["creationTimestamp"],
+            e is entries[-1],
+            e["data"]["spec"],
+        )
+        for e in entries
+    ]
+
+
+def is_scaling(annotation: str) -> bool:
+    return annotation.startswith("autoscaling.knative.dev/") and annotation != "autoscaling.knative.dev/class"
+
+
+def recorded(component: Json) -> Json:
+    """Return the part of a component that history keeps."""
+    kept: Json = {key: plain(value) for key, value in component.items() if key not in (*SCALE_FIELDS, CANARY)}
+    kept["annotations"] = {key: x for key, x in kept.get("annotations", {}).items() if not is_scaling(key)}
+    return {key: value for key, value in kept.items() if value not in ({}, []) or key == "batcher"}
+
+
+def restored(revision: Revision, current: Json) -> Json:
+    """Return a revision's spec at today's scale, with no canary."""
+    spec: Json = plain(revision.spec) | {key: current[key] for key in SCALE_FIELDS if key in current}
+    if scaling := {key: value for key, value in current.get("annotations", {}).items() if is_scaling(key)}:
+        spec["annotations"] = spec.get("annotations", {}) | scaling
+    return spec
+
+
+def rollback_target(revisions: list[Revision], isvc: Json, component: str, number: int | None) -> Revision:
+    """That is the baseline while the spec is something else, and otherwise the revision before it."""
+    name, spec = isvc["metadata"]["name"], isvc["spec"][component]
+    if not revisions:
+        raise InvalidError(f"{name} has no history: none of its models has been ready yet")
+    status: dict[str, Any] = isvc.get("status", {})
+    observed = status.get("observedGeneration") == isvc["metadata"]["generation"]
+    # The status also knows a spec that is only spelt differently.
+    settled = recorded(spec) == recorded(revisions[-1].spec) or (
+        observed and status.get("components", {}).get(component, {}).get("template") == revisions[-1].template
+    )
+    if number is not None:
+        target = next((revision for revision in revisions if revision.number == number), None)
+        if target is None:
+            raise InvalidError(f"{name} has no revision {number}; it has {[r.number for r in revisions]}")
+    elif not settled:
+        target = revisions[-1]
+    elif len(revisions) == 1:
+        raise InvalidError(f"{name} runs its only revision, so there is nothing to go back to")
+    else:
+        target = revisions[-2]
+    if not target.baseline and CANARY not in spec and recorded(target.spec) == recorded(spec):
+        raise InvalidError(f"revision {target.number} differs from {name} only in its runtime; change the runtime back")
+    return target

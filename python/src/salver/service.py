@@ -1,0 +1,252 @@
+"""One InferenceService: its state, its rollouts and its predictions."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime, timezone
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import _display, _kube, _routes, _spec, _waiting, history
+from ._schema import Json
+from ._source import Source
+from .errors import ConflictError, InvalidError, NotFoundError
+from .predictor import AsyncPredictor, Predictor
+from .types import InferenceService, InferenceServiceSpec, InferenceServiceStatus
+
+if TYPE_CHECKING:
+    from .client import Client
+
+Side = Literal["latest", "prev"]
+TIMEOUT = 600.0
+EDIT_TRIES = 8
+PREDICTOR = "predictor"
+
+
+class Service:
+    """The service as it was last read. Its own changes and refresh() read it again."""
+
+    def __init__(self, client: Client, isvc: InferenceService, *, mode_changed: bool = False) -> None:
+        self._client, self._mode_changed = client, mode_changed
+        self.object = isvc
+        self.name: str = isvc.metadata.name or ""
+        self.namespace: str = isvc.metadata.namespace or client.namespace
+        self._predictors: dict[Side | None, Predictor] = {}
+        self._became_ready: float | None = None
+
+    @property
+    def spec(self) -> InferenceServiceSpec:
+        return self.object.spec
+
+    @property
+    def status(self) -> InferenceServiceStatus:
+        return self.object.status or InferenceServiceStatus()
+
+    @property
+    def url(self) -> str | None:
+        return self.status.url
+
+    @property
+    def ready(self) -> bool:
+        return _waiting.is_ready(self.object)
+
+    def _summary(self) -> dict[str, object]:
+        ready, predictor = _waiting.condition(self.object, "Ready"), self.spec.predictor.to_dict()
+        key = history.model_key(predictor)
+        return {
+            "Service": f"{self.namespace}/{self.name}",
+            "State": "Ready" if self.ready else ready.reason if ready and ready.status != "True" else "Pending",
+            "Mode": self.status.mode,
+            "Traffic": self.status.traffic_summary,
+            "URL": self.url,
+            "Format": _spec.format_of(predictor),
+            "Model": key and _display.safe_to_show(predictor[key]["storageUri"]),
+            "Pods": self.status.replicas,
+            "Message": ready and ready.message,
+        }
+
+    def __repr__(self) -> str:
+        name, *facts = list(self._summary().values())[:5]
+        return f"<Service {name}: {', '.join(str(fact) for fact in facts if fact)}>"
+
+    def _repr_html_(self) -> str:
+        return _display.table(self._summary().items())
+
+    def _update(self, isvc: InferenceService) -> Service:
+        self.object = isvc
+        self.close()  # a connection that is kept open could stay with a pod or a mode that is leaving
+        return self
+
+    def refresh(self) -> Service:
+        return self._update(self._client.services.get(self.name, namespace=self.namespace))
+
+    def wait(self, timeout: float | None = TIMEOUT, *, through_stalls: bool = False) -> Service:
+        """Return once the spec that this object holds is ready, in its mode.
+
+        A stall raises RolloutError at once. With through_stalls it is waited out, as for a node that is being added.
+        """
+        return self._wait(timeout, through_stalls, may_stop=False)
+
+    def _wait(self, timeout: float | None, through_stalls: bool, may_stop: bool) -> Service:
+        self._update(
+            _waiting.wait(
+                self._client.services,
+                self.object,
+                timeout=timeout,
+                shown=self._client.progress,
+                through_stalls=through_stalls,
+                may_stop=may_stop,
+                mode_changed=self._mode_changed,
+            )
+        )
+        self._mode_changed, self._became_ready = False, time.monotonic()
+        return self
+
+    def _settle(self, wait: bool, timeout: float | None) -> Service:
+        return self._wait(timeout, False, may_stop=self.spec.predictor.replicas == 0) if wait else self
+
+    def _edit(self, change: Callable[[Json], None], wait: bool, timeout: float | None) -> Service:
+        """Change the latest object, and start again if it has changed in the meantime."""
+        for tries in range(1, EDIT_TRIES + 1):
+            before = self.refresh().object
+            change(isvc := before.to_dict())
+            try:
+                self._update(self._client.services.replace(isvc))
+                break
+            except ConflictError:
+                if tries == EDIT_TRIES:
+                    raise
+                time.sleep(0.05 * tries)
+        self._mode_changed |= _waiting.asked_mode(before) != _waiting.asked_mode(self.object)
+        return self._settle(wait, timeout)
+
+    def canary(
+        self,
+        model: Any = None,
+        *,
+        percent: int,
+        upload_to: str | None = None,
+        storage_uri: str | None = None,
+        format: str | None = None,
+        secret: str | None = None,
+        service_account: str | None = None,
+        storage_options: Mapping[str, Any] | None = None,
+        requirements: list[str] | None = None,
+        wait: bool = True,
+        timeout: float | None = TIMEOUT,
+        **fields: Any,
+    ) -> Service:
+        """Give a new model or new settings a share of the requests. With only percent, change the share."""
+        _spec.check_fields(fields)
+        present = self.refresh().spec.predictor.to_dict()
+        if not self.history():
+            raise InvalidError(f"{self.name} has never been ready, so a canary would take every request; wait() first")
+        stored = None
+        if model is not None or storage_uri or upload_to or format:
+            source = Source(model, upload_to, storage_uri, format, storage_options, requirements)
+            stored = source.store(self._client, self.namespace, present, fields)
+        elif not (fields or secret or service_account or history.CANARY in present):
+            raise InvalidError(f"{self.name} has no canary whose share could change; give a model or storage_uri=")
+
+        def change(isvc: Json) -> None:
+            predictor = isvc["spec"][PREDICTOR]
+            if stored:
+                _spec.set_model(predictor, *stored, uploaded=model is not None)
+            _spec.set_fields(predictor, fields, secret, service_account)
+            _spec.set_canary(predictor, percent)
+
+        return self._edit(change, wait, timeout)
+
+    def promote(self, *, component: str = PREDICTOR, wait: bool = True, timeout: float | None = TIMEOUT) -> Service:
+        """Give the canary every request."""
+
+        def change(isvc: Json) -> None:
+            if history.CANARY not in isvc["spec"].get(component, {}):
+                raise InvalidError(f"the {component} of {self.name} has no canary, so there is nothing to promote")
+            _spec.set_canary(isvc["spec"][component], None)
+
+        return self._edit(change, wait, timeout)
+
+    def rollback(
+        self, to: int | None = None, *, component: str = PREDICTOR, wait: bool = True, timeout: float | None = TIMEOUT
+    ) -> Service:
+        """End a canary or a failed rollout, or else go back to the model before. to is a number in history()."""
+
+        def change(isvc: Json) -> None:
+            target = history.rollback_target(self.history(component=component), isvc, component, to)
+            isvc["spec"][component] = history.restored(target, isvc["spec"].get(component, {}))
+
+        return self._edit(change, wait, timeout)
+
+    def restart(self, *, wait: bool = True, timeout: float | None = TIMEOUT) -> Service:
+        """Start new pods of the same spec, as after mending a Secret."""
+        stamp = {"serving.salver.dev/restarted-at": datetime.now(timezone.utc).isoformat()}
+        return self._edit(
+            lambda isvc: isvc["spec"][PREDICTOR].setdefault("annotations", {}).update(stamp), wait, timeout
+        )
+
+    def scale(self, replicas: int | None, *, wait: bool = True, timeout: float | None = TIMEOUT) -> Service:
+        """Pin the number of pods, as kubectl scale does. None gives it back to the autoscaler."""
+        patch = {"spec": {PREDICTOR: {"replicas": replicas}}}
+        return self._update(self._client.services.patch(self.name, patch, namespace=self.namespace))._settle(
+            wait, timeout
+        )
+
+    def delete(self) -> None:
+        self.close()
+        self._client.delete(self.name, namespace=self.namespace)
+
+    def history(self, *, component: str = PREDICTOR) -> list[history.Revision]:
+        """Return what has served at 100%, oldest first."""
+        return history.read(self._client._kube, self.object, component)
+
+    def logs(self, *, component: str = PREDICTOR, tail: int | None = None, previous: bool = False) -> str:
+        """Return each pod's log under its name. previous gives that of a container's run before its last crash."""
+        kube, parts = self._client._kube, []
+        for pod in kube.pods(self.namespace, self.name, component):
+            name = pod["metadata"]["name"]
+            query = {"container": pod["spec"]["containers"][0]["name"], "tailLines": tail, "previous": previous}
+            try:
+                text = b"".join(kube.lines(_kube.path("v1", "pods", self.namespace, name) + "/log", 60, **query))
+                parts.append(f"==> {name} <==\n{text.decode(errors='replace')}")
+            except (InvalidError, NotFoundError) as error:  # it has not started, or has just gone
+                parts.append(f"==> {name} <==\n{error}\n")
+        return "".join(parts)
+
+    def predict(self, rows: Any, *, side: Side | None = None, output: str | None = None) -> Any:
+        """Return what the model's own predict would. side picks one of a canary's two models."""
+        return self._kept(side).predict(rows, output=output)
+
+    def predict_proba(self, rows: Any, *, side: Side | None = None) -> Any:
+        return self._kept(side).predict_proba(rows)
+
+    def explain(self, rows: Any, *, side: Side | None = None) -> Any:
+        return self._kept(side).explain(rows)
+
+    def _kept(self, side: Side | None) -> Predictor:
+        if side not in self._predictors:
+            self._predictors[side] = self.predictor(side)
+        return self._predictors[side]
+
+    def predictor(self, side: Side | None = None, **options: Any) -> Predictor:
+        """Return a prediction client of your own. The options are Predictor's, and port_forward.
+
+        With an ingress, requests go there under the service's host name. Otherwise they go to the in-cluster
+        address from a pod, and from outside to the external URL or, where there is none, through a port-forward.
+        """
+        return Predictor(**_routes.arguments(self, side, options))
+
+    def async_predictor(self, side: Side | None = None, **options: Any) -> AsyncPredictor:
+        return AsyncPredictor(**_routes.arguments(self, side, options))
+
+    @contextlib.contextmanager
+    def port_forward(self, port: int = 0) -> Iterator[str]:
+        """Give a URL on 127.0.0.1 that leads to a ready pod, for any client."""
+        with contextlib.closing(_routes.forward(self, None, port)) as forward:
+            yield forward.url
+
+    def close(self) -> None:
+        """Close the connections that predictions have opened."""
+        while self._predictors:
+            self._predictors.popitem()[1].close()
