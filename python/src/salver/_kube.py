@@ -3,13 +3,16 @@
 import contextlib
 import json
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from ._schema import Json
 from .errors import ApiError, ConflictError, ForbiddenError, InvalidError, NotFoundError, UnreachableError
+
+R = TypeVar("R")
 
 GROUP_VERSION = "serving.salver.dev/v1beta1"
 SERVICE_LABEL = "serving.salver.dev/inferenceservice"
@@ -48,6 +51,15 @@ def error_of(status: int, body: bytes | str | None) -> ApiError:
     # Server-side apply reports a misspelt field as a fault of its own.
     kind = InvalidError if "failed to create typed patch object" in text else ERRORS.get(status, ApiError)
     return kind(text.strip() or f"the Kubernetes API answered {status}", status)
+
+
+def until_no_conflict(read_and_write: Callable[[], R]) -> R:
+    """The controller's writes to the status change an object's version too."""
+    for tries in range(1, 10):
+        with contextlib.suppress(ConflictError):
+            return read_and_write()
+        time.sleep(0.05 * tries)
+    return read_and_write()
 
 
 class Kube:

@@ -6,7 +6,7 @@ import base64
 import builtins
 import os
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _kube, _spec
 from ._manifests import Manifest, documents
@@ -18,6 +18,9 @@ from .history import Revision
 from .resources import Event, Resource
 from .service import TIMEOUT, Service
 from .types import ClusterServingRuntime, InferenceService, ServingRuntime
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 class Client:
@@ -48,7 +51,7 @@ class Client:
     def __repr__(self) -> str:
         return f"<Client {self._kube.configuration.host}, namespace {self.namespace}>"
 
-    def __enter__(self) -> Client:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from typing_extensions import Self
+
     from ._calls import Flow
     from ._forward import Forward
 
@@ -86,7 +88,7 @@ class Predictor(_Base):
         self._http.close()
         self._close_tunnel()
 
-    def __enter__(self) -> Predictor:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -133,7 +135,7 @@ class AsyncPredictor(_Base):
         await self._http.aclose()
         self._close_tunnel()
 
-    async def __aenter__(self) -> AsyncPredictor:
+    async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:

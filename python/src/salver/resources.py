@@ -60,10 +60,15 @@ class Resource(Generic[T]):
     def replace(self, manifest: Manifest) -> T:
         """Overwrite the object. With a resourceVersion, only if it has not changed since."""
         body, name, namespace = self._one(manifest)
-        if not body["metadata"].get("resourceVersion"):
-            current = self._kube.call("GET", self._path(name, namespace))
-            body["metadata"]["resourceVersion"] = current["metadata"]["resourceVersion"]
-        return self._read(self._kube.write("PUT", self._path(name, namespace), body))
+        url = self._path(name, namespace)
+        if body["metadata"].get("resourceVersion"):
+            return self._read(self._kube.write("PUT", url, body))
+
+        def overwrite() -> T:
+            body["metadata"]["resourceVersion"] = self._kube.call("GET", url)["metadata"]["resourceVersion"]
+            return self._read(self._kube.write("PUT", url, body))
+
+        return _kube.until_no_conflict(overwrite)
 
     def patch(self, name: str, patch: Mapping[str, Any] | builtins.list[Any], *, namespace: str | None = None) -> T:
         """A mapping is a merge patch, in which None removes a field. A list is a JSON patch."""

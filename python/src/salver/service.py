@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import _display, _kube, _routes, _spec, _waiting, history
 from ._schema import Json
 from ._source import Source
-from .errors import ConflictError, InvalidError, NotFoundError
+from .errors import InvalidError, NotFoundError
 from .predictor import AsyncPredictor, Predictor
 from .types import InferenceService, InferenceServiceSpec, InferenceServiceStatus
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 Side = Literal["latest", "prev"]
 TIMEOUT = 600.0
-EDIT_TRIES = 8
 PREDICTOR = "predictor"
 
 
@@ -108,16 +107,14 @@ class Service:
 
     def _edit(self, change: Callable[[Json], None], wait: bool, timeout: float | None) -> Service:
         """Change the latest object, and start again if it has changed in the meantime."""
-        for tries in range(1, EDIT_TRIES + 1):
+
+        def attempt() -> InferenceService:
             before = self.refresh().object
             change(isvc := before.to_dict())
-            try:
-                self._update(self._client.services.replace(isvc))
-                break
-            except ConflictError:
-                if tries == EDIT_TRIES:
-                    raise
-                time.sleep(0.05 * tries)
+            self._update(self._client.services.replace(isvc))
+            return before
+
+        before = _kube.until_no_conflict(attempt)
         self._mode_changed |= _waiting.asked_mode(before) != _waiting.asked_mode(self.object)
         return self._settle(wait, timeout)
 

@@ -29,7 +29,7 @@ WORDS = np.array(["low", "mittel", "高"])[THREE]
 FRAME = pd.DataFrame(
     {
         "net fee": np.where(X[:, 3] > 1, np.nan, X[:, 0]),
-        "plan": pd.Categorical(np.array(["pro", "básic", None, "trial"])[(THREE + (X[:, 3] > 0)) % 4]),
+        "plan": pd.Categorical(np.array(["pro", "básic", None, "trial"])[(THREE + RNG.integers(2, size=400)) % 4]),
         "zip": pd.Categorical(1000 + 7 * (X[:, 1] > 0)),
         "visits": pd.array([None if x > 1.5 else int(3 * x) for x in X[:, 2]], dtype="Int64"),
         "new": X[:, 3] > 0,

@@ -1,0 +1,41 @@
+package e2e
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/salver-dev/salver/test/toolbox"
+)
+
+// python runs a program that uses the SDK, with the spec's namespace as the kubeconfig's own.
+func python(ctx context.Context, program string, args ...string) {
+	GinkgoHelper()
+	dir, root := GinkgoT().TempDir(), toolbox.Root(GinkgoT())
+	kubeconfig := filepath.Join(dir, "kubeconfig")
+	Expect(os.WriteFile(kubeconfig, []byte(run("kubectl", "config", "view", "--flatten")), 0o600)).To(Succeed())
+	run("kubectl", "--kubeconfig", kubeconfig, "config", "set-context", "--current", "--namespace", ns.Name)
+	cmd := exec.CommandContext(ctx, toolbox.Program(GinkgoT(), "python", program), args...)
+	cmd.Dir, cmd.Env = root, append(cmd.Environ(), "KUBECONFIG="+kubeconfig, "PYTHONPATH="+filepath.Join(root, "python", "src"),
+		"PATH="+filepath.Dir(cmd.Path)+":"+os.Getenv("PATH"), "HOME="+dir, "PYTHONDONTWRITEBYTECODE=1", "OMP_NUM_THREADS=1", "AWS_EC2_METADATA_DISABLED=true")
+	output, err := cmd.CombinedOutput()
+	Expect(err).NotTo(HaveOccurred(), "%s", output)
+}
+
+var _ = Describe("The Python SDK", func() {
+	It("takes a model to a URL, through a canary, and into raw mode", func(ctx SpecContext) {
+		kubectl("patch", "serviceaccount", "default", "-p", `{"secrets": [{"name": "s3-credentials"}]}`)
+		python(ctx, "python", "test/e2e/testdata/sdk.py")
+	}, SpecTimeout(6*time.Minute))
+
+	It("runs the example notebook, with progress and a table", func(ctx SpecContext) {
+		executed := filepath.Join(GinkgoT().TempDir(), "executed.ipynb")
+		python(ctx, "jupyter-execute", "--output", executed, "python/examples/retention.ipynb")
+		Expect(os.ReadFile(executed)).To(And(ContainSubstring("s] Ready at http://retention."), ContainSubstring("<table><tr>")))
+	}, SpecTimeout(6*time.Minute))
+})
