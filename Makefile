@@ -4,6 +4,8 @@ SHELL := bash
 .DEFAULT_GOAL := help
 export CGO_ENABLED := 0
 
+# The tag leaves out the gRPC transport of Google's storage client, which is a quarter of the predictor.
+RELEASE = -ldflags='-s -w' -tags=disable_grpc_modules
 CODEGEN = go tool -modfile=hack/modules/codegen/go.mod
 PROTO = predictors/protocol/grpc/inference
 SDK_TYPES = python/src/salver/types.py
@@ -17,8 +19,8 @@ help: ## List the targets
 
 .PHONY: build
 build: ## Build bin/salver, bin/manager and bin/predictor
-	go build -ldflags='-s -w' -o bin/ ./cmd/manager ./cmd/predictor
-	hack/cgo go build -ldflags='-s -w' -o bin/ ./cmd/salver
+	go build $(RELEASE) -o bin/ ./cmd/manager ./cmd/predictor
+	hack/cgo go build $(RELEASE) -o bin/ ./cmd/salver
 	ln -sf "$$(hack/env onnx)"/lib/libonnxruntime.$(if $(filter Darwin,$(shell uname)),dylib,so) bin/
 
 .PHONY: demo
@@ -27,7 +29,7 @@ demo: ## Start a cluster, train two models and serve them
 
 .PHONY: test
 test: build ## Run the unit tests, and the envtest suite against a real API server (no root)
-	@for env in kube python legacy onnx s3 clients oldest; do hack/env $$env >/dev/null; done
+	@for env in kube python legacy onnx s3 clients oldest azurite; do hack/env $$env >/dev/null; done
 	go test -timeout 20m $$(go list ./... | grep -v -e /test/e2e -e /test/models)
 	hack/cgo go test -timeout 20m ./test/models
 	go -C $(OUTOFTREE) test ./...

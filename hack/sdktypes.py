@@ -14,6 +14,9 @@ Node = dict[str, Any]
 NAMES = {
     "InferenceService.spec": "InferenceServiceSpec",
     "InferenceService.status": "InferenceServiceStatus",
+    "transformer": "Companion",
+    "explainer": "Companion",
+    "python": "ModelSource",
     "spec": "ServingRuntimeSpec",
     "metadata": "ObjectMeta",
     "components": "ComponentStatus",

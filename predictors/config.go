@@ -66,6 +66,11 @@ type Config struct {
 	AccessLog bool
 	// Revision, Namespace and Component name the server in headers, metrics and events.
 	Revision, Namespace, Component string
+	// MaxUnpacked bounds what an archive may unpack to. If it is 0, that is 64 GiB.
+	MaxUnpacked int64
+	// PredictorHost and ExplainerHost are what a transformer or an explainer calls. PredictorProtocol is v1 or
+	// v2; if it is empty, the predictor is asked.
+	PredictorHost, ExplainerHost, PredictorProtocol string
 	// Log is slog's default logger if nil.
 	Log *slog.Logger
 }
@@ -83,6 +88,11 @@ func (c *Config) BindFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&c.Requirements, "requirements", true, "install a requirements.txt that lies beside the model")
 	flags.StringVar(&c.Version, "model-version", "1", "the VERSION in /v2/models/NAME/versions/VERSION")
 	flags.BoolVar(&c.AccessLog, "access-log", false, "log a line for each prediction")
+	flags.Var(size{&c.MaxUnpacked}, "max-unpacked", "the most that an archive may unpack to (default 64 GiB)")
+
+	flags.StringVar(&c.PredictorHost, "predictor-host", "", "for the formats transformer and explainer, the predictor's HOST:PORT")
+	flags.StringVar(&c.PredictorProtocol, "predictor-protocol", "", "v1 or v2; by default the predictor is asked")
+	flags.StringVar(&c.ExplainerHost, "explainer-host", "", "where a transformer sends :explain; by default to the predictor")
 
 	flags.IntVar(&c.Batching.MaxRows, "max-batch-size", 0, "join requests into batches of up to this many rows")
 	flags.DurationVar(&c.Batching.MaxLatency, "max-batch-latency", defaultBatchLatency, "how long a request waits for others to join it")
@@ -111,6 +121,10 @@ func (c *Config) validate() error {
 		problem = "the model has no location; set storageUri or " + contract.EnvStorageURI
 	case c.Format != "" && !slices.Contains(Formats(), c.Format):
 		problem = fmt.Sprintf("the format %q is not supported; use one of %s", c.Format, strings.Join(Formats(), ", "))
+	case slices.Contains(companionFormats, c.Format) != (c.PredictorHost != "") || c.PredictorHost == "" && c.ExplainerHost+c.PredictorProtocol != "":
+		problem = "the formats transformer and explainer need --predictor-host, and no other takes it, --predictor-protocol or --explainer-host"
+	case !slices.Contains([]string{"", "v1", "v2"}, c.PredictorProtocol):
+		problem = fmt.Sprintf("the predictor can be called in v1 or v2, not %q; correct protocolVersion", c.PredictorProtocol)
 	case c.Timeout <= 0:
 		problem = fmt.Sprintf("the timeout is %s; it must be positive", c.Timeout)
 	case c.Workers < 0 || c.Workers > maxWorkers:

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/engine/onnx"
 	"github.com/salver-dev/salver/predictors/engine/python"
@@ -25,7 +26,7 @@ var (
 const unlimitedWorkers = 2
 
 // Formats lists the model formats that can be served.
-func Formats() []string { return slices.Concat(nativeFormats, pythonFormats) }
+func Formats() []string { return slices.Concat(nativeFormats, pythonFormats, companionFormats) }
 
 // acceptedFor returns the formats that a model may have. The user's own class goes before the files
 // that it loads.
@@ -104,6 +105,8 @@ func (l loading) python(ctx context.Context, loader string) (engine.Engine, erro
 	requirements := filepath.Join(l.folder, "requirements.txt")
 	switch _, err := os.Stat(requirements); {
 	case l.folder == "" || err != nil:
+	case python.IsBaked(requirements, os.Getenv(contract.EnvBakedRequirements)):
+		l.Log.Info("the image has the packages of requirements.txt")
 	case !l.Requirements:
 		l.Log.Warn("requirements.txt is not installed, as --requirements is false")
 	default:

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/predictors/engine"
@@ -27,7 +28,7 @@ type model struct {
 }
 
 func load(ctx context.Context, config Config) (*model, error) {
-	path, err := storage.Fetch(ctx, config.URI, storage.Options{Dir: config.Dir, Log: config.Log})
+	path, err := storage.Fetch(ctx, config.URI, storage.Options{Dir: config.Dir, MaxUnpacked: config.MaxUnpacked, Format: config.Format, Log: config.Log})
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +51,9 @@ func load(ctx context.Context, config Config) (*model, error) {
 }
 
 func open(ctx context.Context, config Config, path string) (*model, error) {
+	if slices.Contains(companionFormats, config.Format) {
+		return openCompanion(ctx, config, path)
+	}
 	file, err := modelfile.Find(path, acceptedFor(config.Format)...)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-// Command predictor is the serving container's one process.
+// Command predictor is the serving container's one process, or the launcher of another project's server.
 package main
 
 import (
@@ -14,14 +14,20 @@ import (
 	// The image has no certificate store. SSL_CERT_FILE and AWS_CA_BUNDLE still take precedence.
 	_ "golang.org/x/crypto/x509roots/fallback"
 
+	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/predictors"
 )
 
 func main() {
 	log := slog.New(slog.NewJSONHandler(os.Stderr, nil))
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
-	s, err := parseSettings(os.Args[1:])
-	if err == nil {
+	var (
+		s   = settings{terminationLog: contract.TerminationLog}
+		err error
+	)
+	if len(os.Args) > 1 && os.Args[1] == contract.LaunchCommand {
+		err = launch(ctx, os.Args[2:], log)
+	} else if s, err = parseSettings(os.Args[1:]); err == nil {
 		s.Log = log
 		err = predictors.Run(ctx, s.Config)
 	}

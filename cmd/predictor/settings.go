@@ -36,6 +36,8 @@ func parseSettings(args []string) (settings, error) {
 		"port": contract.EnvPort, "timeout": contract.EnvTimeout, "drain-delay": contract.EnvDrainDelay,
 		"logger-url": contract.EnvLoggerURL, "logger-mode": contract.EnvLoggerMode, "logger-headers": contract.EnvLoggerHeaders,
 		"max-batch-size": contract.EnvMaxBatchSize, "max-batch-latency": contract.EnvMaxBatchLatency,
+		"predictor-host": contract.EnvPredictorHost, "predictor-protocol": contract.EnvPredictorProtocol, "explainer-host": contract.EnvExplainerHost,
+		"model-dir": contract.EnvModelDir, "max-unpacked": contract.EnvMaxUnpacked,
 	}
 	for name, variable := range variables {
 		flags.Lookup(name).Usage += " ($" + variable + ")"

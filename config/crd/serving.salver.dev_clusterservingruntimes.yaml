@@ -377,15 +377,29 @@ spec:
                     a workload of its own'
                   rule: size(self) <= 1
               features:
-                description: 'The fields of a component that the container honours,
-                  as Salver''s own server does: logger and batcher. A service that
-                  sets any other of the two is refused.'
+                description: What the container does as Salver's own server does.
+                  A service may set logger or batcher only if it is listed. Without
+                  pvc, the path of a pvc:// URI is mounted at /mnt/models.
                 items:
-                  description: Feature is a field of a component that the serving
-                    container itself has to honour.
+                  description: Feature is something that the serving container itself
+                    has to do.
                   enum:
                   - logger
                   - batcher
+                  - pvc
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              protocolVersions:
+                description: The protocols that the container speaks. If none is listed,
+                  it suits any protocolVersion.
+                items:
+                  description: Protocol is an inference protocol.
+                  enum:
+                  - v1
+                  - v2
+                  - grpc-v1
+                  - grpc-v2
                   type: string
                 type: array
                 x-kubernetes-list-type: set
@@ -410,6 +424,11 @@ spec:
                         highest priority wins. A tie is an error.
                       format: int32
                       type: integer
+                    version:
+                      description: The format's version, for runtimes that tell versions
+                        apart.
+                      maxLength: 63
+                      type: string
                   required:
                   - name
                   type: object

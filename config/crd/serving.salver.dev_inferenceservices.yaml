@@ -69,6 +69,605 @@ spec:
           spec:
             description: What to serve. Salver never changes it.
             properties:
+              explainer:
+                description: The component that answers :explain. It takes python
+                  or containers, and the predictor's other fields.
+                properties:
+                  affinity:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  automountServiceAccountToken:
+                    type: boolean
+                  batcher:
+                    properties:
+                      maxBatchSize:
+                        format: int32
+                        maximum: 1000000
+                        minimum: 1
+                        type: integer
+                      maxLatency:
+                        format: int32
+                        minimum: 0
+                        type: integer
+                    type: object
+                  canaryTrafficPercent:
+                    format: int32
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a percentage from 0 to 100
+                      rule: self >= 0 && self <= 100
+                  containerConcurrency:
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  containers:
+                    items:
+                      properties:
+                        args:
+                          items:
+                            type: string
+                          type: array
+                        command:
+                          items:
+                            type: string
+                          type: array
+                        env:
+                          items:
+                            properties:
+                              name:
+                                type: string
+                              value:
+                                type: string
+                              valueFrom:
+                                properties:
+                                  configMapKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    required:
+                                    - key
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  fieldRef:
+                                    properties:
+                                      apiVersion:
+                                        type: string
+                                      fieldPath:
+                                        type: string
+                                    required:
+                                    - fieldPath
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  fileKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      optional:
+                                        default: false
+                                        type: boolean
+                                      path:
+                                        type: string
+                                      volumeName:
+                                        type: string
+                                    required:
+                                    - key
+                                    - path
+                                    - volumeName
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  resourceFieldRef:
+                                    properties:
+                                      containerName:
+                                        type: string
+                                      divisor:
+                                        anyOf:
+                                        - type: integer
+                                        - type: string
+                                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                        x-kubernetes-int-or-string: true
+                                      resource:
+                                        type: string
+                                    required:
+                                    - resource
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  secretKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    required:
+                                    - key
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          type: array
+                        envFrom:
+                          items:
+                            properties:
+                              configMapRef:
+                                properties:
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              prefix:
+                                type: string
+                              secretRef:
+                                properties:
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                          type: array
+                        image:
+                          type: string
+                        imagePullPolicy:
+                          enum:
+                          - Always
+                          - IfNotPresent
+                          - Never
+                          type: string
+                        livenessProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        name:
+                          type: string
+                        ports:
+                          items:
+                            properties:
+                              containerPort:
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                                x-kubernetes-validations:
+                                - message: '8008, 8012, 8013, 8022, 9090 and 9091
+                                    are reserved for Knative''s proxy: use another,
+                                    such as 8080'
+                                  rule: '!(self in [8008, 8012, 8013, 8022, 9090,
+                                    9091])'
+                              name:
+                                type: string
+                              protocol:
+                                enum:
+                                - TCP
+                                type: string
+                            required:
+                            - containerPort
+                            type: object
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-validations:
+                          - message: 'only one port is allowed: name it h2c to serve
+                              both HTTP and gRPC on it'
+                            rule: size(self) <= 1
+                        readinessProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        resources:
+                          properties:
+                            limits:
+                              additionalProperties:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              type: object
+                            requests:
+                              additionalProperties:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              type: object
+                          type: object
+                        securityContext:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        startupProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        volumeMounts:
+                          items:
+                            properties:
+                              mountPath:
+                                type: string
+                              mountPropagation:
+                                type: string
+                              name:
+                                type: string
+                              readOnly:
+                                type: boolean
+                              recursiveReadOnly:
+                                type: string
+                              subPath:
+                                type: string
+                              subPathExpr:
+                                type: string
+                            required:
+                            - mountPath
+                            - name
+                            type: object
+                          type: array
+                      type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .image
+                        message: name the image to run
+                        rule: has(self.image) && size(self.image) > 0
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-validations:
+                    - message: 'only one container is allowed: a second one belongs
+                        in a workload of its own'
+                      rule: size(self) <= 1
+                  imagePullSecrets:
+                    items:
+                      properties:
+                        name:
+                          default: ""
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                  labels:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  logger:
+                    properties:
+                      metadataHeaders:
+                        items:
+                          pattern: ^[\w.-]{1,128}$
+                          type: string
+                        maxItems: 64
+                        type: array
+                      mode:
+                        enum:
+                        - all
+                        - request
+                        - response
+                        type: string
+                      url:
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http:// or https:// URL
+                          rule: self.matches('^(?i)https?://[^/?# ]+')
+                    required:
+                    - url
+                    type: object
+                  maxReplicas:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  minReplicas:
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  priorityClassName:
+                    type: string
+                  progressDeadlineSeconds:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  python:
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  runtimeClassName:
+                    type: string
+                  scaleMetric:
+                    enum:
+                    - concurrency
+                    - rps
+                    - cpu
+                    - memory
+                    type: string
+                  scaleTarget:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  securityContext:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  serviceAccountName:
+                    type: string
+                  timeout:
+                    format: int64
+                    maximum: 86400
+                    minimum: 1
+                    type: integer
+                  tolerations:
+                    items:
+                      properties:
+                        effect:
+                          type: string
+                        key:
+                          type: string
+                        operator:
+                          type: string
+                        tolerationSeconds:
+                          format: int64
+                          type: integer
+                        value:
+                          type: string
+                      type: object
+                    type: array
+                  volumes:
+                    items:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: array
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of python and containers
+                  rule: has(self.python) != has(self.containers)
+                - fieldPath: .containers
+                  message: 'logger and batcher run inside Salver''s own server, not
+                    beside your container: remove them, or use python'
+                  rule: '!has(self.containers) || !(has(self.logger) || has(self.batcher))'
+                - fieldPath: .minReplicas
+                  message: 'must not be above maxReplicas: lower it, or raise maxReplicas'
+                  rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas
+                    <= self.maxReplicas'
               predictor:
                 description: The component that runs the model. It takes exactly one
                   of model, a shorthand key such as xgboost, or containers.
@@ -124,96 +723,59 @@ spec:
                   containers:
                     description: Your own server, as one container. It must listen
                       on its port, 8080 by default, which it is also given as $PORT.
+                      Beside name, it takes model's other fields for the container.
                     items:
-                      description: Container is a whole serving container.
                       properties:
                         args:
-                          description: The program's arguments. On a model they follow
-                            the runtime's.
                           items:
                             type: string
                           type: array
                         command:
-                          description: The program to run. On a model it replaces
-                            the runtime's command and args.
                           items:
                             type: string
                           type: array
                         env:
-                          description: Environment variables. On a model they replace
-                            the runtime's of the same name.
                           items:
-                            description: EnvVar represents an environment variable
-                              present in a Container.
                             properties:
                               name:
-                                description: Name of the environment variable.
                                 type: string
                               value:
-                                description: Variable references $(VAR_NAME) are expanded
-                                  using the previously defined environment variables
-                                  in the container and any service environment variables.
                                 type: string
                               valueFrom:
-                                description: Source for the environment variable's
-                                  value.
                                 properties:
                                   configMapKeyRef:
-                                    description: Selects a key of a ConfigMap.
                                     properties:
                                       key:
-                                        description: The key to select.
                                         type: string
                                       name:
                                         default: ""
-                                        description: Name of the referent.
                                         type: string
                                       optional:
-                                        description: Specify whether the ConfigMap
-                                          or its key must be defined
                                         type: boolean
                                     required:
                                     - key
                                     type: object
                                     x-kubernetes-map-type: atomic
                                   fieldRef:
-                                    description: 'Selects a field of the pod: supports
-                                      metadata.name, metadata.namespace, `metadata.labels[''<KEY>'']`,
-                                      `metadata.annotations[''<KEY>'']`, spec.nodeName,
-                                      spec.serviceAccountName, status.hostIP, status.podIP,
-                                      status.podIPs.'
                                     properties:
                                       apiVersion:
-                                        description: Version of the schema the FieldPath
-                                          is written in terms of, defaults to "v1".
                                         type: string
                                       fieldPath:
-                                        description: Path of the field to select in
-                                          the specified API version.
                                         type: string
                                     required:
                                     - fieldPath
                                     type: object
                                     x-kubernetes-map-type: atomic
                                   fileKeyRef:
-                                    description: FileKeyRef selects a key of the env
-                                      file.
                                     properties:
                                       key:
-                                        description: The key within the env file.
                                         type: string
                                       optional:
                                         default: false
-                                        description: Specify whether the file or its
-                                          key must be defined.
                                         type: boolean
                                       path:
-                                        description: The path within the volume from
-                                          which to select the file.
                                         type: string
                                       volumeName:
-                                        description: The name of the volume mount
-                                          containing the env file.
                                         type: string
                                     required:
                                     - key
@@ -222,46 +784,29 @@ spec:
                                     type: object
                                     x-kubernetes-map-type: atomic
                                   resourceFieldRef:
-                                    description: 'Selects a resource of the container:
-                                      only resources limits and requests (limits.cpu,
-                                      limits.memory, limits.ephemeral-storage, requests.cpu,
-                                      requests.memory and requests.ephemeral-storage)
-                                      are currently supported.'
                                     properties:
                                       containerName:
-                                        description: 'Container name: required for
-                                          volumes, optional for env vars'
                                         type: string
                                       divisor:
                                         anyOf:
                                         - type: integer
                                         - type: string
-                                        description: Specifies the output format of
-                                          the exposed resources, defaults to "1"
                                         pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                         x-kubernetes-int-or-string: true
                                       resource:
-                                        description: 'Required: resource to select'
                                         type: string
                                     required:
                                     - resource
                                     type: object
                                     x-kubernetes-map-type: atomic
                                   secretKeyRef:
-                                    description: Selects a key of a secret in the
-                                      pod's namespace
                                     properties:
                                       key:
-                                        description: The key of the secret to select
-                                          from.
                                         type: string
                                       name:
                                         default: ""
-                                        description: Name of the referent.
                                         type: string
                                       optional:
-                                        description: Specify whether the Secret or
-                                          its key must be defined
                                         type: boolean
                                     required:
                                     - key
@@ -273,71 +818,47 @@ spec:
                             type: object
                           type: array
                         envFrom:
-                          description: Secrets and ConfigMaps whose keys become environment
-                            variables, such as AWS_ACCESS_KEY_ID.
                           items:
-                            description: EnvFromSource represents the source of a
-                              set of ConfigMaps or Secrets
                             properties:
                               configMapRef:
-                                description: The ConfigMap to select from
                                 properties:
                                   name:
                                     default: ""
-                                    description: Name of the referent.
                                     type: string
                                   optional:
-                                    description: Specify whether the ConfigMap must
-                                      be defined
                                     type: boolean
                                 type: object
                                 x-kubernetes-map-type: atomic
                               prefix:
-                                description: Optional text to prepend to the name
-                                  of each environment variable.
                                 type: string
                               secretRef:
-                                description: The Secret to select from
                                 properties:
                                   name:
                                     default: ""
-                                    description: Name of the referent.
                                     type: string
                                   optional:
-                                    description: Specify whether the Secret must be
-                                      defined
                                     type: boolean
                                 type: object
                                 x-kubernetes-map-type: atomic
                             type: object
                           type: array
                         image:
-                          description: The image to run. On a model it replaces the
-                            runtime's.
                           type: string
                         imagePullPolicy:
-                          description: When to pull the image.
                           enum:
                           - Always
                           - IfNotPresent
                           - Never
                           type: string
                         livenessProbe:
-                          description: When the server must be restarted, as in "kubectl
-                            explain pod.spec.containers.livenessProbe".
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         name:
-                          description: The container's name; "server" if unset.
                           type: string
                         ports:
-                          description: The one port that the server listens on; 8080
-                            if unset.
                           items:
-                            description: Port is where a server listens.
                             properties:
                               containerPort:
-                                description: The port's number.
                                 format: int32
                                 maximum: 65535
                                 minimum: 1
@@ -349,11 +870,8 @@ spec:
                                   rule: '!(self in [8008, 8012, 8013, 8022, 9090,
                                     9091])'
                               name:
-                                description: h2c for a server that speaks HTTP/2 without
-                                  TLS, as gRPC does. Any other name means HTTP/1.
                                 type: string
                               protocol:
-                                description: Always TCP.
                                 enum:
                                 - TCP
                                 type: string
@@ -367,14 +885,9 @@ spec:
                               both HTTP and gRPC on it'
                             rule: size(self) <= 1
                         readinessProbe:
-                          description: When the server can take requests, as in "kubectl
-                            explain pod.spec.containers.readinessProbe". By default,
-                            when its port is open.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         resources:
-                          description: CPU, memory and GPUs. On a model they replace
-                            the runtime's, resource by resource.
                           properties:
                             limits:
                               additionalProperties:
@@ -383,8 +896,6 @@ spec:
                                 - type: string
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
-                              description: 'The most that the pod may use, such as
-                                {memory: 2Gi, nvidia.com/gpu: 1}.'
                               type: object
                             requests:
                               additionalProperties:
@@ -393,53 +904,30 @@ spec:
                                 - type: string
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
-                              description: 'What the pod is sure to get, such as {cpu:
-                                500m, memory: 1Gi}.'
                               type: object
                           type: object
                         securityContext:
-                          description: Security settings, as in "kubectl explain pod.spec.containers.securityContext".
-                            On a model they replace the runtime's, field by field.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         startupProbe:
-                          description: When the server has started, as in "kubectl
-                            explain pod.spec.containers.startupProbe".
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         volumeMounts:
-                          description: Where the component's volumes are mounted.
                           items:
-                            description: VolumeMount describes a mounting of a Volume
-                              within a container.
                             properties:
                               mountPath:
-                                description: Path within the container at which the
-                                  volume should be mounted.
                                 type: string
                               mountPropagation:
-                                description: mountPropagation determines how mounts
-                                  are propagated from the host to container and the
-                                  other way around.
                                 type: string
                               name:
-                                description: This must match the Name of a Volume.
                                 type: string
                               readOnly:
-                                description: Mounted read-only if true, read-write
-                                  otherwise (false or unspecified).
                                 type: boolean
                               recursiveReadOnly:
-                                description: RecursiveReadOnly specifies whether read-only
-                                  mounts should be handled recursively.
                                 type: string
                               subPath:
-                                description: Path within the volume from which the
-                                  container's volume should be mounted.
                                 type: string
                               subPathExpr:
-                                description: Expanded path within the volume from
-                                  which the container's volume should be mounted.
                                 type: string
                             required:
                             - mountPath
@@ -617,6 +1105,13 @@ spec:
                         - message: 'only one port is allowed: name it h2c to serve
                             both HTTP and gRPC on it'
                           rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
                       readinessProbe:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -862,6 +1357,13 @@ spec:
                         - message: 'only one port is allowed: name it h2c to serve
                             both HTTP and gRPC on it'
                           rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
                       readinessProbe:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -1182,6 +1684,11 @@ spec:
                             maxLength: 63
                             minLength: 1
                             type: string
+                          version:
+                            description: The format's version, for runtimes that tell
+                              versions apart.
+                            maxLength: 63
+                            type: string
                         required:
                         - name
                         type: object
@@ -1220,6 +1727,16 @@ spec:
                         - message: 'only one port is allowed: name it h2c to serve
                             both HTTP and gRPC on it'
                           rule: size(self) <= 1
+                      protocolVersion:
+                        description: The protocol that the runtime must speak. For
+                          a transformer or an explainer it is also the one that the
+                          predictor is called in.
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
                       readinessProbe:
                         description: When the server can take requests, as in "kubectl
                           explain pod.spec.containers.readinessProbe". By default,
@@ -1272,9 +1789,10 @@ spec:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       storageUri:
-                        description: 'The model''s file or folder, such as s3://models/churn/v2
-                          or an https:// URL. Give each version a path of its own:
-                          a path that is overwritten cannot be rolled back.'
+                        description: 'The model''s file or folder, such as s3://models/churn/v2.
+                          The other schemes are gs, az, https, hf, oci and pvc. Give
+                          each version a path of its own: a path that is overwritten
+                          cannot be rolled back.'
                         maxLength: 8192
                         minLength: 1
                         type: string
@@ -1489,6 +2007,13 @@ spec:
                         - message: 'only one port is allowed: name it h2c to serve
                             both HTTP and gRPC on it'
                           rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
                       readinessProbe:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -1715,6 +2240,13 @@ spec:
                         - message: 'only one port is allowed: name it h2c to serve
                             both HTTP and gRPC on it'
                           rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
                       readinessProbe:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -1941,6 +2473,13 @@ spec:
                         - message: 'only one port is allowed: name it h2c to serve
                             both HTTP and gRPC on it'
                           rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
                       readinessProbe:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -2177,6 +2716,13 @@ spec:
                         - message: 'only one port is allowed: name it h2c to serve
                             both HTTP and gRPC on it'
                           rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
                       readinessProbe:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -2438,6 +2984,13 @@ spec:
                         - message: 'only one port is allowed: name it h2c to serve
                             both HTTP and gRPC on it'
                           rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
                       readinessProbe:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -2664,6 +3217,13 @@ spec:
                         - message: 'only one port is allowed: name it h2c to serve
                             both HTTP and gRPC on it'
                           rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
                       readinessProbe:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -2927,6 +3487,13 @@ spec:
                         - message: 'only one port is allowed: name it h2c to serve
                             both HTTP and gRPC on it'
                           rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
                       readinessProbe:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -3160,6 +3727,13 @@ spec:
                         - message: 'only one port is allowed: name it h2c to serve
                             both HTTP and gRPC on it'
                           rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
                       readinessProbe:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -3244,6 +3818,606 @@ spec:
                 - fieldPath: .containers
                   message: 'logger and batcher run inside Salver''s own server, not
                     beside your container: remove them, or serve a model with a runtime'
+                  rule: '!has(self.containers) || !(has(self.logger) || has(self.batcher))'
+                - fieldPath: .minReplicas
+                  message: 'must not be above maxReplicas: lower it, or raise maxReplicas'
+                  rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas
+                    <= self.maxReplicas'
+              transformer:
+                description: The component that prepares requests for the predictor,
+                  and its answers for the client. The service's address leads to it.
+                  It takes python or containers, and the predictor's other fields.
+                properties:
+                  affinity:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  automountServiceAccountToken:
+                    type: boolean
+                  batcher:
+                    properties:
+                      maxBatchSize:
+                        format: int32
+                        maximum: 1000000
+                        minimum: 1
+                        type: integer
+                      maxLatency:
+                        format: int32
+                        minimum: 0
+                        type: integer
+                    type: object
+                  canaryTrafficPercent:
+                    format: int32
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a percentage from 0 to 100
+                      rule: self >= 0 && self <= 100
+                  containerConcurrency:
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  containers:
+                    items:
+                      properties:
+                        args:
+                          items:
+                            type: string
+                          type: array
+                        command:
+                          items:
+                            type: string
+                          type: array
+                        env:
+                          items:
+                            properties:
+                              name:
+                                type: string
+                              value:
+                                type: string
+                              valueFrom:
+                                properties:
+                                  configMapKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    required:
+                                    - key
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  fieldRef:
+                                    properties:
+                                      apiVersion:
+                                        type: string
+                                      fieldPath:
+                                        type: string
+                                    required:
+                                    - fieldPath
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  fileKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      optional:
+                                        default: false
+                                        type: boolean
+                                      path:
+                                        type: string
+                                      volumeName:
+                                        type: string
+                                    required:
+                                    - key
+                                    - path
+                                    - volumeName
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  resourceFieldRef:
+                                    properties:
+                                      containerName:
+                                        type: string
+                                      divisor:
+                                        anyOf:
+                                        - type: integer
+                                        - type: string
+                                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                        x-kubernetes-int-or-string: true
+                                      resource:
+                                        type: string
+                                    required:
+                                    - resource
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  secretKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    required:
+                                    - key
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          type: array
+                        envFrom:
+                          items:
+                            properties:
+                              configMapRef:
+                                properties:
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              prefix:
+                                type: string
+                              secretRef:
+                                properties:
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                          type: array
+                        image:
+                          type: string
+                        imagePullPolicy:
+                          enum:
+                          - Always
+                          - IfNotPresent
+                          - Never
+                          type: string
+                        livenessProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        name:
+                          type: string
+                        ports:
+                          items:
+                            properties:
+                              containerPort:
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                                x-kubernetes-validations:
+                                - message: '8008, 8012, 8013, 8022, 9090 and 9091
+                                    are reserved for Knative''s proxy: use another,
+                                    such as 8080'
+                                  rule: '!(self in [8008, 8012, 8013, 8022, 9090,
+                                    9091])'
+                              name:
+                                type: string
+                              protocol:
+                                enum:
+                                - TCP
+                                type: string
+                            required:
+                            - containerPort
+                            type: object
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-validations:
+                          - message: 'only one port is allowed: name it h2c to serve
+                              both HTTP and gRPC on it'
+                            rule: size(self) <= 1
+                        readinessProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        resources:
+                          properties:
+                            limits:
+                              additionalProperties:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              type: object
+                            requests:
+                              additionalProperties:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              type: object
+                          type: object
+                        securityContext:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        startupProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        volumeMounts:
+                          items:
+                            properties:
+                              mountPath:
+                                type: string
+                              mountPropagation:
+                                type: string
+                              name:
+                                type: string
+                              readOnly:
+                                type: boolean
+                              recursiveReadOnly:
+                                type: string
+                              subPath:
+                                type: string
+                              subPathExpr:
+                                type: string
+                            required:
+                            - mountPath
+                            - name
+                            type: object
+                          type: array
+                      type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .image
+                        message: name the image to run
+                        rule: has(self.image) && size(self.image) > 0
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-validations:
+                    - message: 'only one container is allowed: a second one belongs
+                        in a workload of its own'
+                      rule: size(self) <= 1
+                  imagePullSecrets:
+                    items:
+                      properties:
+                        name:
+                          default: ""
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                  labels:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  logger:
+                    properties:
+                      metadataHeaders:
+                        items:
+                          pattern: ^[\w.-]{1,128}$
+                          type: string
+                        maxItems: 64
+                        type: array
+                      mode:
+                        enum:
+                        - all
+                        - request
+                        - response
+                        type: string
+                      url:
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http:// or https:// URL
+                          rule: self.matches('^(?i)https?://[^/?# ]+')
+                    required:
+                    - url
+                    type: object
+                  maxReplicas:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  minReplicas:
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  priorityClassName:
+                    type: string
+                  progressDeadlineSeconds:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  python:
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  runtimeClassName:
+                    type: string
+                  scaleMetric:
+                    enum:
+                    - concurrency
+                    - rps
+                    - cpu
+                    - memory
+                    type: string
+                  scaleTarget:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  securityContext:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  serviceAccountName:
+                    type: string
+                  timeout:
+                    format: int64
+                    maximum: 86400
+                    minimum: 1
+                    type: integer
+                  tolerations:
+                    items:
+                      properties:
+                        effect:
+                          type: string
+                        key:
+                          type: string
+                        operator:
+                          type: string
+                        tolerationSeconds:
+                          format: int64
+                          type: integer
+                        value:
+                          type: string
+                      type: object
+                    type: array
+                  volumes:
+                    items:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: array
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of python and containers
+                  rule: has(self.python) != has(self.containers)
+                - fieldPath: .containers
+                  message: 'logger and batcher run inside Salver''s own server, not
+                    beside your container: remove them, or use python'
                   rule: '!has(self.containers) || !(has(self.logger) || has(self.batcher))'
                 - fieldPath: .minReplicas
                   message: 'must not be above maxReplicas: lower it, or raise maxReplicas'
@@ -3407,6 +4581,9 @@ spec:
         - message: 'metadata.name must have at most 46 characters, so that latest-NAME-predictor
             fits in a DNS label: shorten it'
           rule: size(self.metadata.name) <= 46
+        - message: 'metadata.name must have at most 44 characters, so that latest-NAME-transformer
+            fits in a DNS label: shorten it'
+          rule: '!has(self.spec.transformer) || size(self.metadata.name) <= 44'
         - message: 'metadata.name becomes a host name, so it must be a DNS-1035 label:
             start with a letter, and use only a-z, 0-9 and ''-'''
           rule: self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')

@@ -23,36 +23,52 @@ spec:
       expression: "object.metadata.?annotations[?'serving.mode'].orValue('').trim().lowerAscii()"
     - name: raw
       expression: "variables.mode == 'raw'"
-    - name: p
-      expression: object.spec.predictor
+    - name: spec
+      expression: dyn(object.spec)
+    - name: components
+      expression: "['predictor', 'transformer', 'explainer'].filter(c, c in variables.spec)"
+    # Each of these lists the components that break one rule.
+    - name: canary
+      expression: "variables.components.filter(c, variables.raw && has(variables.spec[c].canaryTrafficPercent))"
+    - name: zero
+      expression: "variables.components.filter(c, variables.raw && variables.spec[c].?minReplicas.orValue(1) == 0)"
+    - name: rawMetric
+      expression: "variables.components.filter(c, variables.raw && !(variables.spec[c].?scaleMetric.orValue('cpu') in ['cpu', 'memory']))"
+    - name: knativeMetric
+      expression: "variables.components.filter(c, variables.mode == 'knative' && !(variables.spec[c].?scaleMetric.orValue('rps') in ['concurrency', 'rps']))"
+    - name: concurrency
+      expression: "variables.components.filter(c, variables.raw && variables.spec[c].?containerConcurrency.orValue(0) != 0)"
+    - name: timeout
+      expression: "variables.components.filter(c, variables.raw && has(variables.spec[c].timeout) && has(variables.spec[c].containers))"
+    - name: labels
+      expression: "variables.components.filter(c, variables.spec[c].?labels.orValue({}).exists(key, key.startsWith('serving.salver.dev/') || key.startsWith('serving.knative.dev/')))"
   validations:
-    - expression: "!variables.raw || !has(variables.p.canaryTrafficPercent)"
-      message: "spec.predictor.canaryTrafficPercent: raw mode has no canary: promote or undo the canary and remove the field, or use another mode"
-    - expression: "!variables.raw || variables.p.?minReplicas.orValue(1) > 0"
-      message: "spec.predictor.minReplicas: raw mode cannot wake a service from zero pods: use 1 or more, or set replicas to 0 to stop it"
-    - expression: "!variables.raw || variables.p.?scaleMetric.orValue('cpu') in ['cpu', 'memory']"
-      messageExpression: "'spec.predictor.scaleMetric: raw mode cannot scale on ' + variables.p.scaleMetric + ': use cpu or memory'"
-    - expression: "variables.mode != 'knative' || variables.p.?scaleMetric.orValue('rps') in ['concurrency', 'rps']"
-      messageExpression: "'spec.predictor.scaleMetric: knative mode cannot scale on ' + variables.p.scaleMetric + ': use concurrency or rps'"
-    - expression: "!variables.raw || variables.p.?containerConcurrency.orValue(0) == 0"
-      message: "spec.predictor.containerConcurrency: raw mode has no proxy to enforce it: remove the field, or use another mode"
-    - expression: "!variables.raw || !has(variables.p.timeout) || !has(variables.p.containers)"
-      message: "spec.predictor.timeout: raw mode has no proxy to enforce it on your own container: remove the field, or use another mode"
+    - expression: size(variables.canary) == 0
+      messageExpression: "'spec.' + variables.canary[0] + '.canaryTrafficPercent: raw mode has no canary: promote or undo the canary and remove the field, or use another mode'"
+    - expression: size(variables.zero) == 0
+      messageExpression: "'spec.' + variables.zero[0] + '.minReplicas: raw mode cannot wake a service from zero pods: use 1 or more, or set replicas to 0 to stop it'"
+    - expression: size(variables.rawMetric) == 0
+      messageExpression: "'spec.' + variables.rawMetric[0] + '.scaleMetric: raw mode cannot scale on ' + string(variables.spec[variables.rawMetric[0]].scaleMetric) + ': use cpu or memory'"
+    - expression: size(variables.knativeMetric) == 0
+      messageExpression: "'spec.' + variables.knativeMetric[0] + '.scaleMetric: knative mode cannot scale on ' + string(variables.spec[variables.knativeMetric[0]].scaleMetric) + ': use concurrency or rps'"
+    - expression: size(variables.concurrency) == 0
+      messageExpression: "'spec.' + variables.concurrency[0] + '.containerConcurrency: raw mode has no proxy to enforce it: remove the field, or use another mode'"
+    - expression: size(variables.timeout) == 0
+      messageExpression: "'spec.' + variables.timeout[0] + '.timeout: raw mode has no proxy to enforce it on your own container: remove the field, or use another mode'"
+    - expression: size(variables.labels) == 0
+      messageExpression: "'spec.' + variables.labels[0] + '.labels: Salver and Knative find pods by the labels under serving.salver.dev/ and serving.knative.dev/: use other keys'"
     - expression: >-
-        !variables.raw || ![object.metadata.?annotations.orValue({}), variables.p.?annotations.orValue({})].exists(
-        annotations, annotations.exists(key, key.startsWith('autoscaling.knative.dev/')))
+        !variables.raw || !([dyn(object.metadata)] + variables.components.map(c, variables.spec[c])).exists(
+        owner, owner.?annotations.orValue({}).exists(key, key.startsWith('autoscaling.knative.dev/')))
       message: "annotations: raw mode does not read autoscaling.knative.dev annotations: use minReplicas, maxReplicas, scaleMetric and scaleTarget"
     - expression: >-
-        ![object.metadata.?labels.orValue({}), variables.p.?labels.orValue({}), variables.p.?annotations.orValue({})].exists(
-        keys, 'serving.mode' in keys)
+        !('serving.mode' in object.metadata.?labels.orValue({})) && !variables.components.exists(c,
+        'serving.mode' in variables.spec[c].?labels.orValue({}) || 'serving.mode' in variables.spec[c].?annotations.orValue({}))
       message: "serving.mode has an effect only under metadata.annotations: move it there"
     - expression: >-
         !object.metadata.?annotations.orValue({}).exists(key, key != 'serving.mode' &&
         key.matches('(?i)^serving([._/-]?modes?|[.]mod|[.](kserve[.]io|salver[.]dev)/(deployment)?mode)$'))
       message: "metadata.annotations: Salver reads the mode only from the key serving.mode: correct the key"
-    - expression: >-
-        !variables.p.?labels.orValue({}).exists(key, key.startsWith('serving.salver.dev/') || key.startsWith('serving.knative.dev/'))
-      message: "spec.predictor.labels: Salver and Knative find pods by the labels under serving.salver.dev/ and serving.knative.dev/: use other keys"
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

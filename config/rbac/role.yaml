@@ -22,9 +22,16 @@ rules:
   - ""
   resources:
   - pods
+  - serviceaccounts
   verbs:
   - list
   - watch
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
 - apiGroups:
   - ""
   resources:

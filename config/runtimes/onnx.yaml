@@ -7,7 +7,8 @@ metadata:
 spec:
   supportedModelFormats:
     - {name: onnx, autoSelect: true, priority: 1}
-  features: [logger, batcher]
+  protocolVersions: [v1, v2, grpc-v2]
+  features: [logger, batcher, pvc]
   containers:
     - image: dev.local/salver-onnx:local
       env: # Salver fills these in

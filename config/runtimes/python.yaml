@@ -15,7 +15,10 @@ spec:
     - {name: pytorch, autoSelect: true, priority: 1}
     - {name: tensorflow, autoSelect: true, priority: 1}
     - {name: huggingface, autoSelect: true, priority: 1}
-  features: [logger, batcher]
+    - {name: transformer, autoSelect: true, priority: 1}
+    - {name: explainer, autoSelect: true, priority: 1}
+  protocolVersions: [v1, v2, grpc-v2]
+  features: [logger, batcher, pvc]
   containers:
     - image: dev.local/salver-python:local
       env: # Salver fills these in

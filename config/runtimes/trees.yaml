@@ -9,7 +9,8 @@ spec:
   supportedModelFormats:
     - {name: xgboost, autoSelect: true, priority: 1}
     - {name: lightgbm, autoSelect: true, priority: 1}
-  features: [logger, batcher]
+  protocolVersions: [v1, v2, grpc-v2]
+  features: [logger, batcher, pvc]
   containers:
     - image: dev.local/salver-trees:local
       env: # Salver fills these in

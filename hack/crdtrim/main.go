@@ -1,5 +1,5 @@
 // Command crdtrim shortens the descriptions in the CRDs that controller-gen wrote, in place. In full,
-// those of Kubernetes' own types, repeated under every shorthand key, would take the InferenceService
+// those of Kubernetes' own types, repeated under every shorthand key and component, would take the InferenceService
 // CRD past the size that "kubectl apply" can store.
 package main
 
@@ -55,7 +55,7 @@ func trim(node any, rewrite func(string) string) {
 				delete(node, "description")
 			}
 		}
-		if strings.HasPrefix(description, "Short for model") {
+		if strings.Contains(description, "'s other fields") {
 			rewrite = func(string) string { return "" }
 		}
 		for key, child := range node {

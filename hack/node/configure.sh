@@ -30,6 +30,7 @@ restrict_oom_score_adj = true     # lowering the score needs CAP_SYS_RESOURCE
 disable_apparmor = true           # profiles would be loaded into the host's kernel
 disable_hugetlb_controller = true # that controller may not be mounted
 cni = { bin_dir = "$NODE_ENV/lib/cni", conf_dir = "$RUN/cni" }
+registry.mirrors."$REGISTRY".endpoint = ["http://$REGISTRY"]
 END
 
 cat >kubelet.yaml <<END

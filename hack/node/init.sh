@@ -35,11 +35,12 @@ mkdir bin
 ln -s "$(command -v kubectl)" "$(command -v mc)" bin/
 . "$NODE/configure.sh"
 
-start() { "$@" >"log/$1.log" 2>&1 & }
+start() { "$@" >"log/${1##*/}.log" 2>&1 & }
 start containerd --config containerd.toml
 start etcd --data-dir /var/lib/etcd --unsafe-no-fsync # the data is thrown away
 MINIO_ROOT_USER=$S3_USER MINIO_ROOT_PASSWORD=$S3_PASSWORD MINIO_BROWSER=off MINIO_UPDATE=off \
   start minio server --address "${S3_URL#http://}" /var/lib/minio
+start "$REGISTRY_PROGRAM" "$REGISTRY" /var/lib/registry
 # The requestheader and proxy-client flags let aggregated APIs, such as metrics, work.
 # OwnerReferencesPermissionEnforcement is on in strict clusters, so Salver's role must satisfy it.
 start kube-apiserver --etcd-servers http://127.0.0.1:2379 --advertise-address "$NODE_IP" \

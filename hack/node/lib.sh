@@ -6,6 +6,7 @@ export NODE=$ROOT/hack/node
 export RUN=$SALVER_CACHE/cluster # one cluster's data and logs; each start makes it afresh
 export NODE_IP=10.99.0.1
 export INGRESS_IP=10.96.0.80 # as in traefik.yaml
+export REGISTRY=$NODE_IP:5000 REGISTRY_PROGRAM=$SALVER_CACHE/build/registry
 export S3_URL=http://$NODE_IP:9000 S3_USER=salver S3_PASSWORD=test-cluster-only
 
 # start_time PID: when a live process started, which tells it from a later one with the same id.

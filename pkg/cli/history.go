@@ -16,12 +16,16 @@ import (
 	"github.com/salver-dev/salver/pkg/controller/history"
 )
 
-func (s *service) history(ctx context.Context, isvc *v1beta1.InferenceService) (history.History, error) {
-	h, err := history.Read(ctx, s.client, isvc, v1beta1.Predictor)
+func (s *service) history(ctx context.Context, isvc *v1beta1.InferenceService) (history.History, v1beta1.Component, error) {
+	c, err := s.pick(isvc)
+	if err != nil {
+		return nil, c, err
+	}
+	h, err := history.Read(ctx, s.client, isvc, c.Name)
 	if err == nil && len(h) == 0 {
 		err = fmt.Errorf("%s has no history: none of its templates has been ready yet", isvc.Name)
 	}
-	return h, err
+	return h, c, err
 }
 
 func printHistory(cmd *cobra.Command, s *service) error {
@@ -29,7 +33,7 @@ func printHistory(cmd *cobra.Command, s *service) error {
 	if err != nil {
 		return err
 	}
-	h, err := s.history(cmd.Context(), isvc)
+	h, c, err := s.history(cmd.Context(), isvc)
 	if err != nil {
 		return err
 	}
@@ -39,13 +43,14 @@ func printHistory(cmd *cobra.Command, s *service) error {
 		if err != nil {
 			return err
 		}
-		spec, err := entry.Restore(&isvc.Spec.Predictor)
+		restored, err := entry.RestoreComponent(&isvc.Spec, c.Name)
 		if err != nil {
 			return err
 		}
+		spec, _ := restored.Component(c.Name)
 		source := entry.Template.Spec.Containers[0].Image
-		if model, _ := spec.ResolvedModel(); model != nil {
-			source = contract.RedactURI(model.StorageURI)
+		if spec.Model != nil {
+			source = contract.RedactURI(spec.Model.StorageURI)
 		}
 		var notes []string
 		if revision == h.Latest() {
@@ -65,11 +70,11 @@ func printHistory(cmd *cobra.Command, s *service) error {
 }
 
 func (s *service) undo(ctx context.Context, isvc *v1beta1.InferenceService, number int64) (string, error) {
-	h, err := s.history(ctx, isvc)
+	h, c, err := s.history(ctx, isvc)
 	if err != nil {
 		return "", err
 	}
-	revision, err := undoTarget(h, isvc, number)
+	revision, err := undoTarget(h, isvc, c.Name, number)
 	if err != nil {
 		return "", err
 	}
@@ -77,24 +82,20 @@ func (s *service) undo(ctx context.Context, isvc *v1beta1.InferenceService, numb
 	if err != nil {
 		return "", err
 	}
-	if entry.Matches(&isvc.Spec.Predictor) && revision != h.Latest() && !inCanary(isvc) {
+	if entry.MatchesComponent(&isvc.Spec, c.Name) && revision != h.Latest() && c.CanaryTrafficPercent == nil {
 		return "", fmt.Errorf("revision %d has the spec that %s has now, and differs only in its runtime: change the runtime back, "+
 			"or pick another with --to-revision", revision.Revision, isvc.Name)
 	}
-	spec, err := entry.Restore(&isvc.Spec.Predictor)
+	spec, err := entry.RestoreComponent(&isvc.Spec, c.Name)
 	if err != nil {
 		return "", err
 	}
-	isvc.Spec.Predictor = *spec
+	isvc.Spec = *spec
 	return fmt.Sprintf("Put back the spec of revision %d.", revision.Revision), nil
 }
 
-func inCanary(isvc *v1beta1.InferenceService) bool {
-	return isvc.Spec.Predictor.CanaryTrafficPercent != nil
-}
-
 // undoTarget is the baseline while the spec is something else, and otherwise the revision before it.
-func undoTarget(h history.History, isvc *v1beta1.InferenceService, number int64) (*appsv1.ControllerRevision, error) {
+func undoTarget(h history.History, isvc *v1beta1.InferenceService, component string, number int64) (*appsv1.ControllerRevision, error) {
 	if number != 0 {
 		if i := slices.IndexFunc(h, func(r *appsv1.ControllerRevision) bool { return r.Revision == number }); i >= 0 {
 			return h[i], nil
@@ -106,9 +107,9 @@ func undoTarget(h history.History, isvc *v1beta1.InferenceService, number int64)
 		return nil, err
 	}
 	// The status also knows a spec that is only spelt differently.
-	sameTemplate := isvc.Status.ObservedGeneration == isvc.Generation && isvc.Status.Components[v1beta1.Predictor].Template == baseline.Template.Hash
+	sameTemplate := isvc.Status.ObservedGeneration == isvc.Generation && isvc.Status.Components[component].Template == baseline.Template.Hash
 	switch {
-	case !sameTemplate && !baseline.Matches(&isvc.Spec.Predictor):
+	case !sameTemplate && !baseline.MatchesComponent(&isvc.Spec, component):
 		return h.Latest(), nil
 	case len(h) == 1:
 		return nil, fmt.Errorf("%s runs its only revision, so there is nothing to go back to", isvc.Name)

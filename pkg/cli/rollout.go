@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,9 +14,10 @@ import (
 
 // rollout holds the flags that the rollout commands share.
 type rollout struct {
-	kube    *genericclioptions.ConfigFlags
-	wait    bool
-	timeout time.Duration
+	kube      *genericclioptions.ConfigFlags
+	component string
+	wait      bool
+	timeout   time.Duration
 }
 
 // change edits a service's spec, and says what it did.
@@ -30,6 +32,7 @@ func newRolloutCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	r.kube.AddFlags(cmd.PersistentFlags())
+	cmd.PersistentFlags().StringVarP(&r.component, "component", "c", "", "predictor, transformer or explainer; by default the predictor")
 
 	status := r.command("status", "Wait until the current spec serves; fail if it stalls", func(cmd *cobra.Command, s *service) error {
 		return s.wait(cmd.Context(), cmd.OutOrStdout(), r.timeout)
@@ -57,6 +60,7 @@ func (r *rollout) command(verb, short string, run func(*cobra.Command, *service)
 			if err != nil {
 				return err
 			}
+			s.component = strings.ToLower(r.component)
 			return run(cmd, s)
 		},
 	}
@@ -85,19 +89,26 @@ func (r *rollout) addTimeout(cmd *cobra.Command) {
 	cmd.Flags().DurationVar(&r.timeout, "timeout", 0, "how long to wait; 0 for no limit")
 }
 
-func promote(_ context.Context, _ *service, isvc *v1beta1.InferenceService) (string, error) {
-	if isvc.Spec.Predictor.CanaryTrafficPercent == nil {
-		return "", fmt.Errorf("%s has no canaryTrafficPercent, so there is nothing to promote", isvc.Name)
+func promote(_ context.Context, s *service, isvc *v1beta1.InferenceService) (string, error) {
+	c, err := s.pick(isvc)
+	if err != nil {
+		return "", err
 	}
-	isvc.Spec.Predictor.CanaryTrafficPercent = nil
+	if c.CanaryTrafficPercent == nil {
+		return "", fmt.Errorf("%s has no canaryTrafficPercent on its %s, so there is nothing to promote", isvc.Name, c.Name)
+	}
+	c.CanaryTrafficPercent = nil
 	return "Removed canaryTrafficPercent.", nil
 }
 
-func restart(_ context.Context, _ *service, isvc *v1beta1.InferenceService) (string, error) {
-	predictor := &isvc.Spec.Predictor
-	if predictor.Annotations == nil {
-		predictor.Annotations = map[string]string{}
+func restart(_ context.Context, s *service, isvc *v1beta1.InferenceService) (string, error) {
+	c, err := s.pick(isvc)
+	if err != nil {
+		return "", err
 	}
-	predictor.Annotations[v1beta1.RestartedAtAnnotation] = time.Now().UTC().Format(time.RFC3339Nano)
+	if c.Annotations == nil {
+		c.Annotations = map[string]string{}
+	}
+	c.Annotations[v1beta1.RestartedAtAnnotation] = time.Now().UTC().Format(time.RFC3339Nano)
 	return "Made a new template of the same spec.", nil
 }

@@ -11,6 +11,6 @@ func New() *cobra.Command {
 		// From here on a failure is not a matter of usage.
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) { cmd.SilenceUsage = true },
 	}
-	root.AddCommand(newServeCommand(), newRolloutCommand())
+	root.AddCommand(newServeCommand(), newPackageCommand(), newRolloutCommand())
 	return root
 }

@@ -24,7 +24,7 @@ func newServeCommand() *cobra.Command {
 		Use:   "serve --name NAME [--format FORMAT] [--port PORT] LOCATION",
 		Short: "Serve a model on this machine, as the serving container would",
 		Long: "Serve a model on this machine, as the serving container would.\n\n" +
-			"LOCATION is a file, a folder that holds one model, or an http://, https:// or s3:// URI.",
+			"LOCATION is a file, a folder that holds one model, an archive, or a URI: s3, gs, az, http, https, hf or oci.",
 		Example: "  salver serve --name churn --port 8080 model.json\n" +
 			`  curl localhost:8080/v1/models/churn:predict -d '{"instances": [[42, 1.5, null]]}'`,
 		Args:                  cobra.ExactArgs(1),

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,22 @@ import (
 type service struct {
 	client client.WithWatch
 	key    client.ObjectKey
+	// component is the one that the user named, if any.
+	component string
+}
+
+// pick does not guess while another component is on its way, as undo would then roll a sound predictor back.
+func (s *service) pick(isvc *v1beta1.InferenceService) (v1beta1.Component, error) {
+	for _, other := range isvc.Spec.Components()[1:] {
+		if status := isvc.Status.Components[other.Name]; s.component == "" && status.Template != status.BaselineTemplate {
+			return other, fmt.Errorf("the %s of %s is in a rollout: say which component you mean with --component", other.Name, isvc.Name)
+		}
+	}
+	c, ok := isvc.Spec.Component(cmp.Or(s.component, v1beta1.Predictor))
+	if !ok {
+		return c, fmt.Errorf("%s has no component %q", isvc.Name, s.component)
+	}
+	return c, nil
 }
 
 // connect takes NAME, or isvc/NAME as kubectl's users write it.

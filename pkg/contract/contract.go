@@ -18,6 +18,20 @@ const (
 	// EnvTimeout is the longest that a request may take, as a Go duration.
 	EnvTimeout = "SALVER_TIMEOUT"
 
+	// EnvPredictorHost and EnvExplainerHost are what a transformer or an explainer calls.
+	EnvPredictorHost, EnvExplainerHost = "SALVER_PREDICTOR_HOST", "SALVER_EXPLAINER_HOST"
+	// EnvPredictorProtocol is the protocol that it calls the predictor in. Without it, it asks the predictor.
+	EnvPredictorProtocol = "SALVER_PREDICTOR_PROTOCOL"
+	// EnvOwnStorageURI is how the user's own container names its model, for the launcher. The name is KServe's.
+	EnvOwnStorageURI = "STORAGE_URI"
+
+	// EnvModelDir moves the download from ModelDir.
+	EnvModelDir = "SALVER_MODEL_DIR"
+	// EnvMaxUnpacked bounds what an archive may unpack to, as a size such as 100GiB.
+	EnvMaxUnpacked = "SALVER_MAX_UNPACKED"
+	// EnvBakedRequirements is the path of the requirements.txt whose packages the image has.
+	EnvBakedRequirements = "SALVER_BAKED_REQUIREMENTS"
+
 	// EnvLoggerURL is the sink of the payload log, which it turns on.
 	EnvLoggerURL = "SALVER_LOGGER_URL"
 	// EnvLoggerMode is all, request or response.
@@ -41,14 +55,23 @@ const (
 	EnvComponent = "SALVER_COMPONENT"
 )
 
+// LaunchCommand is the predictor's first argument when it is to download the model and then run the others.
+const LaunchCommand = "launch"
+
 // DefaultBatchSize is the size of a batcher that names none.
 const DefaultBatchSize = 32
 
-// RevisionHeader, on every response, names the Knative Revision that answered, or else the template.
+// RevisionHeader is on every response. It names the Knative Revision that answered, or else the template.
 const RevisionHeader = "Salver-Revision"
 
 // Port is where the container listens unless it names another port.
 const Port = 8080
+
+// PredictorRevisionHeader is a transformer's copy of the predictor's RevisionHeader.
+const PredictorRevisionHeader = "Salver-Predictor-Revision"
+
+// TimeoutHeader gives the milliseconds after which the caller will have given up.
+const TimeoutHeader = "Salver-Timeout-Ms"
 
 // The paths that probes call.
 const (

@@ -38,17 +38,25 @@ func (p *pass) cause(report deployer.Report) *deployer.Failure {
 			continue
 		}
 		if failure := p.podFailure(w); failure != nil {
-			return failure
+			return of(w, failure)
 		}
 		if c.Failure != nil {
 			failure, vague := diagnosis.Explain(c.Failure)
 			if earlier := p.earlierCause(w); vague && earlier != nil {
 				return earlier
 			}
-			return failure
+			return of(w, failure)
 		}
 	}
 	return nil
+}
+
+// of says which component has failed, where that is not the predictor.
+func of(w workload.Workload, failure *deployer.Failure) *deployer.Failure {
+	if w.Component == v1beta1.Predictor {
+		return failure
+	}
+	return &deployer.Failure{Reason: failure.Reason, Message: "The " + w.Component + " fails: " + failure.Message}
 }
 
 // podFailure looks at the pods of the templates that are meant to serve.
@@ -92,10 +100,11 @@ func (p *pass) fault() error {
 
 // redact takes the credentials out of a storage URI that the cluster has echoed.
 func (p *pass) redact(message string) string {
-	model, _ := p.isvc.Spec.Predictor.ResolvedModel()
-	if model == nil {
-		return message
+	for _, component := range p.isvc.Spec.Components() {
+		if component.Model != nil {
+			uri := strings.TrimSpace(component.Model.StorageURI)
+			message = strings.ReplaceAll(message, uri, contract.RedactURI(uri))
+		}
 	}
-	uri := strings.TrimSpace(model.StorageURI)
-	return strings.ReplaceAll(message, uri, contract.RedactURI(uri))
+	return message
 }

@@ -34,6 +34,9 @@ func (p *pass) markReadiness(status *v1beta1.InferenceServiceStatus) {
 			return
 		}
 		if !c.UpToDate {
+			if len(p.workloads) > 1 && c.Waiting != "" {
+				waiting = append(waiting, "The "+w.Component+":")
+			}
 			waiting = append(waiting, cmp.Or(c.Waiting, "Waiting for the "+w.Component+"."))
 		} else if failure := p.podFailure(w); failure != nil {
 			notes = append(notes, "Some pods fail: "+p.redact(failure.Message))

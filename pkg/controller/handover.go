@@ -71,7 +71,7 @@ func (p *pass) retireOldModes(ctx context.Context) error {
 	holder := p.holder()
 	for _, m := range p.oldModes() {
 		handingOver := holder == p.target && p.serving(p.target) != deployer.IsServing &&
-			p.report(p.target).Components[p.front().Component].CandidateReady
+			p.report(p.target).Components[p.frontOf(p.target)].CandidateReady
 		if m != holder && !handingOver {
 			if err := p.deleteAll(ctx, m, p.owned(m)); err != nil {
 				return err
@@ -98,17 +98,13 @@ func (p *pass) deleteAll(ctx context.Context, m *mode, objects []client.Object) 
 	return p.observeObjects(ctx, m)
 }
 
-// serving is the state of the component that is worst off.
+// serving is the state of the component that is worst off, of those that a prediction passes through.
 func (p *pass) serving(m *mode) deployer.Serving {
 	serving, report := deployer.IsServing, p.report(m)
-	for _, w := range p.workloads {
-		if c := report.Components[w.Component]; c.Serving != deployer.IsServing && serving != deployer.NotServing {
+	for _, component := range []string{v1beta1.Predictor, p.frontOf(m)} {
+		if c := report.Components[component]; c.Serving != deployer.IsServing && serving != deployer.NotServing {
 			serving = c.Serving
 		}
 	}
 	return serving
-}
-
-func (p *pass) front() workload.Workload {
-	return p.workloads[slices.IndexFunc(p.workloads, func(w workload.Workload) bool { return w.Front })]
 }

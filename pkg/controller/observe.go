@@ -29,7 +29,10 @@ func (p *pass) observe(ctx context.Context) error {
 	if err := p.list(ctx, &revisions); err != nil {
 		return err
 	}
-	p.histories = map[string]history.History{v1beta1.Predictor: history.Of(p.isvc, v1beta1.Predictor, revisions.Items)}
+	p.histories = map[string]history.History{}
+	for _, component := range v1beta1.ComponentNames {
+		p.histories[component] = history.Of(p.isvc, component, revisions.Items)
+	}
 
 	pods, err := p.observePods(ctx)
 	if err != nil {

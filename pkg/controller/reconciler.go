@@ -9,6 +9,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/tools/record"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -37,6 +38,8 @@ type reconciler struct {
 	live   client.Reader
 	events record.EventRecorder
 	modes  *modes
+	// removed has, by an object's UID, when its component was first seen to be out of the way.
+	removed *cache.Expiring
 }
 
 // pass is one reconcile of one service.
@@ -58,7 +61,9 @@ type pass struct {
 	applyErr error
 	// externalScaler says whose autoscaler drives a workload, if anyone's does.
 	externalScaler string
-	// recheckAfter is the plan's.
+	// transformerReady lets a new transformer take the address.
+	transformerReady bool
+	// recheckAfter, unless it is 0, is when another pass is due even if nothing changes.
 	recheckAfter time.Duration
 }
 
@@ -98,6 +103,12 @@ func (p *pass) nextPass(status *v1beta1.InferenceServiceStatus) time.Duration {
 	return p.recheckAfter
 }
 
+func (p *pass) recheckWithin(d time.Duration) {
+	if d > 0 {
+		p.recheckAfter = min(d, cmp.Or(p.recheckAfter, d))
+	}
+}
+
 // service returns the service as a mode's deployer is to see it.
 func (p *pass) service(m *mode) deployer.Service {
 	service := deployer.Service{
@@ -105,8 +116,9 @@ func (p *pass) service(m *mode) deployer.Service {
 		Labels: p.isvc.Labels, Annotations: p.isvc.Annotations,
 		Standby: p.standby && m == p.target,
 	}
+	front := p.frontOf(m)
 	for _, w := range p.workloads {
-		w.Mode = m.Mode
+		w.Mode, w.Front = m.Mode, w.Component == front
 		// The old mode still runs the baseline, so the new one needs it only for a canary.
 		if service.Standby && !w.Canary() && !w.Settled() {
 			w.Baseline = nil

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -15,17 +16,28 @@ import (
 
 // resolve works out the workloads and the target mode, or the refusal. A spec that its mode cannot
 // honour changes nothing. A template that cannot be resolved is a failed candidate like any other:
-// the baseline takes every request.
+// its component's baseline takes every request.
 func (p *pass) resolve(ctx context.Context) error {
 	catalog, err := p.catalog(ctx)
 	if err != nil {
 		return err
 	}
-	w := workload.New(p.isvc)
 	var templateErr, historyErr error
-	w.Candidate, templateErr = workload.Resolve(p.isvc, catalog)
-	w.Baseline, historyErr = p.histories[w.Component].Baseline()
-	p.workloads = []workload.Workload{w}
+	secrets := &vault{pass: p, ctx: ctx, read: map[string]*workload.Secret{}}
+	for _, component := range p.isvc.Spec.Components() {
+		w := workload.Of(p.isvc, component)
+		w.Candidate, err = workload.ResolveComponent(p.isvc, component, catalog, secrets)
+		templateErr = cmp.Or(templateErr, err)
+		w.Baseline, err = p.histories[w.Component].Baseline()
+		historyErr = cmp.Or(historyErr, err)
+		p.workloads = append(p.workloads, w)
+	}
+	if secrets.err != nil {
+		return secrets.err
+	}
+	if len(secrets.read) > 0 {
+		p.recheckWithin(pollSecrets)
+	}
 
 	target, refusal := p.modes.pick(p.isvc)
 	if refusal != nil {
@@ -45,6 +57,8 @@ func (p *pass) resolve(ctx context.Context) error {
 		reason := v1beta1.ReasonInvalidSpec
 		if errors.As(templateErr, &workload.RuntimeError{}) {
 			reason = v1beta1.ReasonNoRuntime
+		} else if errors.As(templateErr, &workload.ReferenceError{}) {
+			reason = v1beta1.ReasonMissingReference
 		}
 		p.refuse(reason, templateErr)
 	}

@@ -18,35 +18,48 @@ import (
 // rollOut takes the service one step towards its spec. What cannot be written goes to p.applyErr, and
 // so to the status; it returns only errors in reading.
 func (p *pass) rollOut(ctx context.Context) error {
-	if p.refusal != nil {
-		return p.holdBaselines(ctx)
+	if p.refusal != nil && len(p.oldModes()) > 0 {
+		return nil
 	}
+	p.forgetRemoved(ctx)
 	p.promote(ctx)
+	p.admitTransformer()
+	if p.refusal != nil {
+		return p.holdBaselines(ctx, func(w workload.Workload) bool { return w.Candidate.Hash == "" })
+	}
 	if err := p.releaseAddress(ctx); err != nil {
 		return err
 	}
 	if err := p.applyPlan(ctx); err != nil {
 		return err
 	}
-	if p.candidateRefused() {
-		// The refused object also carries the traffic, which must still go back to the baseline.
-		if err := p.holdBaselines(ctx); err != nil {
+	// A refused object also carries the traffic, which must still go back to the baseline.
+	if slices.ContainsFunc(p.workloads, p.candidateRefused) && len(p.oldModes()) == 0 {
+		if err := p.holdBaselines(ctx, p.candidateRefused); err != nil {
 			return err
 		}
 	}
 	return p.retireOldModes(ctx)
 }
 
-// holdBaselines plans as if the spec were the baseline's, unless there is none or it runs in another mode.
-func (p *pass) holdBaselines(ctx context.Context) error {
-	if len(p.oldModes()) > 0 || slices.ContainsFunc(p.workloads, func(w workload.Workload) bool { return w.Baseline == nil }) {
-		return nil
+// holdBaselines plans as if the failed components' specs were their baselines'. One that has none is left as
+// it is, and if requests would have to pass through it, so is everything.
+func (p *pass) holdBaselines(ctx context.Context, failed func(workload.Workload) bool) error {
+	var held []workload.Workload
+	for _, w := range p.workloads {
+		switch {
+		case !failed(w):
+			held = append(held, w)
+		case w.Baseline != nil:
+			w.Candidate = *w.Baseline
+			held = append(held, w)
+		case w.Component == v1beta1.Predictor || w.Component == p.frontOf(p.target):
+			return nil
+		}
 	}
-	requested := slices.Clone(p.workloads)
+	requested := p.workloads
 	defer func() { p.workloads = requested }()
-	for i := range p.workloads {
-		p.workloads[i].Candidate = *p.workloads[i].Baseline
-	}
+	p.workloads = held
 	return p.applyPlan(ctx)
 }
 
@@ -58,7 +71,7 @@ func (p *pass) promote(ctx context.Context) {
 	for i := range p.workloads {
 		w := &p.workloads[i]
 		h := p.histories[w.Component]
-		if !w.Settled() && !w.Canary() && report.Components[w.Component].CandidateReady {
+		if w.Candidate.Hash != "" && !w.Settled() && !w.Canary() && report.Components[w.Component].CandidateReady {
 			var err error
 			if h, err = h.Record(ctx, p.client, p.isvc, *w); err != nil {
 				p.fail(err)
@@ -80,7 +93,7 @@ func (p *pass) applyPlan(ctx context.Context) error {
 		p.refuse(v1beta1.ReasonInvalidSpec, err)
 		return nil
 	}
-	p.recheckAfter = plan.RecheckAfter
+	p.recheckWithin(plan.RecheckAfter)
 	applier := p.applier(p.target)
 	for _, object := range plan.Objects {
 		scaler, err := p.scalerOf(ctx, object, plan)
@@ -95,7 +108,7 @@ func (p *pass) applyPlan(ctx context.Context) error {
 	for _, object := range p.owned(p.target) {
 		if !slices.ContainsFunc(plan.Objects, func(planned client.Object) bool {
 			return sameKind(planned, object) && planned.GetName() == object.GetName()
-		}) {
+		}) && !p.lingers(object) {
 			p.fail(applier.Delete(ctx, object))
 		}
 	}
@@ -106,13 +119,11 @@ func (p *pass) applier(m *mode) apply.Applier {
 	return apply.Applier{Client: p.client, Live: p.live, Owner: p.isvc, Mode: m.Mode}
 }
 
-// candidateRefused reports whether the cluster refused an object that holds a candidate's template.
-func (p *pass) candidateRefused() bool {
-	return slices.ContainsFunc(flatten(p.applyErr), func(err error) bool {
+// candidateRefused reports whether the cluster refused an object that holds a workload's candidate.
+func (p *pass) candidateRefused(w workload.Workload) bool {
+	return !w.Settled() && slices.ContainsFunc(flatten(p.applyErr), func(err error) bool {
 		var write *apply.Error
-		return errors.As(err, &write) && write.Refused() && slices.ContainsFunc(p.workloads, func(w workload.Workload) bool {
-			return !w.Settled() && bytes.Contains(write.Content, []byte(w.Candidate.Hash))
-		})
+		return errors.As(err, &write) && write.Refused() && bytes.Contains(write.Content, []byte(w.Candidate.Hash))
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/types"
+	utilcache "k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/ptr"
@@ -50,6 +51,7 @@ func CacheOptions() (cache.Options, error) {
 			&v1beta1.ClusterServingRuntime{}: everything,
 			// Anyone's autoscaler may aim at one of our workloads.
 			&autoscalingv2.HorizontalPodAutoscaler{}: {Label: labels.Everything()},
+			&corev1.ServiceAccount{}:                 {Label: labels.Everything(), Transform: trimAccount},
 			&corev1.Pod{}:                            {Transform: cache.TransformStripManagedFields()},
 		},
 	}, nil
@@ -75,17 +77,18 @@ func Setup(ctx context.Context, mgr ctrl.Manager, defaultMode string, deployers 
 		return err
 	}
 
-	r := &reconciler{client: mgr.GetClient(), live: mgr.GetAPIReader(), events: mgr.GetEventRecorderFor("salver"), modes: ms}
-	byRuntime := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, runtime client.Object) []ctrl.Request {
-		return r.servicesIn(ctx, runtime.GetNamespace())
+	r := &reconciler{client: mgr.GetClient(), live: mgr.GetAPIReader(), events: mgr.GetEventRecorderFor("salver"), modes: ms, removed: utilcache.NewExpiring()}
+	byNamespace := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []ctrl.Request {
+		return r.servicesIn(ctx, object.GetNamespace())
 	})
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1beta1.InferenceService{}).
 		Watches(&corev1.Pod{}, byLabel).
 		Watches(&appsv1.ControllerRevision{}, byLabel).
 		Watches(&autoscalingv2.HorizontalPodAutoscaler{}, byScaleTarget).
-		Watches(&v1beta1.ServingRuntime{}, byRuntime).
-		Watches(&v1beta1.ClusterServingRuntime{}, byRuntime).
+		Watches(&corev1.ServiceAccount{}, byNamespace).
+		Watches(&v1beta1.ServingRuntime{}, byNamespace).
+		Watches(&v1beta1.ClusterServingRuntime{}, byNamespace).
 		WatchesRawSource(newModeWatcher(r, mgr.GetCache(), apis)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
@@ -117,8 +120,10 @@ var byLabel = handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object 
 // byScaleTarget finds the service of a workload from its name, <service>-<component>.
 var byScaleTarget = handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
 	target := object.(*autoscalingv2.HorizontalPodAutoscaler).Spec.ScaleTargetRef.Name
-	if name, ok := strings.CutSuffix(target, "-"+v1beta1.Predictor); ok {
-		return requests(object.GetNamespace(), name)
+	for _, component := range v1beta1.ComponentNames {
+		if name, ok := strings.CutSuffix(target, "-"+component); ok {
+			return requests(object.GetNamespace(), name)
+		}
 	}
 	return nil
 })

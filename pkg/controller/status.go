@@ -45,6 +45,8 @@ func (p *pass) status() *v1beta1.InferenceServiceStatus {
 			w.Mode = status.Mode
 			status.Replicas, status.Selector = c.Replicas, labels.Set(w.Selector()).String()
 			status.TrafficSummary = summarize(component)
+		} else if summary := summarize(component); summary != "" && summary != "100% latest" {
+			status.TrafficSummary += "; " + w.Component + " " + summary
 		}
 	}
 

@@ -21,9 +21,10 @@ type Catalog struct {
 	Namespaced, Cluster []Runtime
 }
 
-// Select returns the runtime that the model names, or else the one of highest priority for its format.
+// Select returns the runtime that the model names, or else the one of highest priority for its format,
+// version and protocol.
 func (c Catalog) Select(model *v1beta1.ModelSpec) (Runtime, error) {
-	format := Format(model.ModelFormat)
+	format := need{Format(model.ModelFormat), strings.TrimSpace(model.ModelFormat.Version), model.ProtocolVersion}
 	if model.Runtime != "" {
 		return c.named(model.Runtime, format)
 	}
@@ -33,7 +34,7 @@ func (c Catalog) Select(model *v1beta1.ModelSpec) (Runtime, error) {
 		case 1:
 			return best[0], nil
 		default:
-			return Runtime{}, fmt.Errorf("the runtimes %s have the same priority for the format %q: name one as runtime, or raise its priority",
+			return Runtime{}, fmt.Errorf("the runtimes %s have the same priority for %s: name one as runtime, or raise its priority",
 				list(names(best)), format)
 		}
 	}
@@ -45,9 +46,26 @@ func Format(format v1beta1.ModelFormat) string {
 	return strings.ToLower(strings.TrimSpace(format.Name))
 }
 
+// need is what a model asks of a runtime. An empty version or protocol, on either side, suits any.
+type need struct {
+	format, version string
+	protocol        v1beta1.Protocol
+}
+
+func (n need) String() string {
+	text := fmt.Sprintf("the format %q", n.format)
+	if n.version != "" {
+		text += fmt.Sprintf(" in version %q", n.version)
+	}
+	if n.protocol != "" {
+		text += fmt.Sprintf(" over the protocol %s", n.protocol)
+	}
+	return text
+}
+
 func (c Catalog) all() []Runtime { return slices.Concat(c.Namespaced, c.Cluster) }
 
-func (c Catalog) named(name, format string) (Runtime, error) {
+func (c Catalog) named(name string, format need) (Runtime, error) {
 	all := c.all()
 	i := slices.IndexFunc(all, func(r Runtime) bool { return r.Name == name })
 	if i < 0 {
@@ -55,25 +73,35 @@ func (c Catalog) named(name, format string) (Runtime, error) {
 			name, list(names(all)))
 	}
 	if _, ok := all[i].support(format); !ok {
-		return Runtime{}, fmt.Errorf("the runtime %q does not load the format %q (it loads: %s)", name, format, list(formats(all[i:i+1])))
+		return Runtime{}, fmt.Errorf("the runtime %q does not load %s (it loads: %s)", name, format, all[i].offer())
 	}
 	return all[i], nil
 }
 
-func (c Catalog) noneFor(format string) error {
+func (c Catalog) noneFor(format need) error {
 	manual := slices.DeleteFunc(c.all(), func(r Runtime) bool {
 		_, ok := r.support(format)
 		return !ok
 	})
 	if len(manual) > 0 {
-		return fmt.Errorf("no runtime sets autoSelect for the format %q: name one of these as runtime: %s", format, list(names(manual)))
+		return fmt.Errorf("no runtime sets autoSelect for %s: name one of these as runtime: %s", format, list(names(manual)))
 	}
-	return fmt.Errorf("no runtime loads the format %q (the formats there are: %s): correct the format, or create a ServingRuntime for it",
+	if near := slices.DeleteFunc(c.all(), func(r Runtime) bool {
+		_, ok := r.support(need{format: format.format})
+		return !ok
+	}); len(near) > 0 {
+		offers := make([]string, len(near))
+		for i, r := range near {
+			offers[i] = fmt.Sprintf("%s (%s)", r.Name, r.offer())
+		}
+		return fmt.Errorf("no runtime loads %s; the nearest are %s: change modelFormat.version or protocolVersion, or create a ServingRuntime", format, list(offers))
+	}
+	return fmt.Errorf("no runtime loads %s (the formats there are: %s): correct the format, or create a ServingRuntime for it",
 		format, list(formats(c.all())))
 }
 
 // preferred returns the auto-selectable runtimes that share the highest priority for a format.
-func preferred(runtimes []Runtime, format string) (best []Runtime) {
+func preferred(runtimes []Runtime, format need) (best []Runtime) {
 	var highest int32
 	for _, r := range runtimes {
 		switch support, ok := r.support(format); {
@@ -87,13 +115,30 @@ func preferred(runtimes []Runtime, format string) (best []Runtime) {
 	return best
 }
 
-func (r Runtime) support(format string) (v1beta1.SupportedModelFormat, bool) {
-	for _, supported := range r.Spec.SupportedModelFormats {
-		if Format(supported.ModelFormat) == format {
-			return supported, true
+// support returns the best of the entries that suit.
+func (r Runtime) support(n need) (best v1beta1.SupportedModelFormat, ok bool) {
+	if spoken := r.Spec.ProtocolVersions; n.protocol != "" && len(spoken) > 0 && !slices.Contains(spoken, n.protocol) {
+		return best, false
+	}
+	for _, entry := range r.Spec.SupportedModelFormats {
+		version := strings.TrimSpace(entry.Version)
+		suits := Format(entry.ModelFormat) == n.format && (version == "" || n.version == "" || version == n.version)
+		if suits && (!ok || (entry.AutoSelect && (!best.AutoSelect || entry.Priority > best.Priority))) {
+			best, ok = entry, true
 		}
 	}
-	return v1beta1.SupportedModelFormat{}, false
+	return best, ok
+}
+
+func (r Runtime) offer() string {
+	var entries []string
+	for _, entry := range r.Spec.SupportedModelFormats {
+		entries = append(entries, strings.TrimSpace(Format(entry.ModelFormat)+" "+entry.Version))
+	}
+	if len(r.Spec.ProtocolVersions) == 0 {
+		return list(entries)
+	}
+	return fmt.Sprintf("%s; over %v", list(entries), r.Spec.ProtocolVersions)
 }
 
 func names(runtimes []Runtime) (out []string) {

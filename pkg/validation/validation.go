@@ -26,26 +26,39 @@ func Mode(isvc *v1beta1.InferenceService, fallback string) string {
 
 // Check returns what a mode cannot honour in a service, each with the field's path and the way out.
 func Check(isvc *v1beta1.InferenceService, mode deployer.Description) error {
-	p := &isvc.Spec.Predictor
-	var errs []error
+	var problems []string
+	for _, component := range isvc.Spec.Components() {
+		for _, problem := range check(isvc, component, mode) {
+			if !slices.Contains(problems, problem) {
+				problems = append(problems, problem)
+			}
+		}
+	}
+	if len(problems) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(problems, "\n"))
+}
+
+func check(isvc *v1beta1.InferenceService, p v1beta1.Component, mode deployer.Description) (problems []string) {
 	refuseIf := func(refused bool, format string, args ...any) {
 		if refused {
-			errs = append(errs, fmt.Errorf(format, args...))
+			problems = append(problems, strings.Replace(fmt.Sprintf(format, args...), "COMPONENT", p.Name, 1))
 		}
 	}
 
 	refuseIf(!mode.Canary && p.CanaryTrafficPercent != nil,
-		"spec.predictor.canaryTrafficPercent: %s mode has no canary: promote or undo the canary and remove the field, or use another mode", mode.Mode)
+		"spec.COMPONENT.canaryTrafficPercent: %s mode has no canary: promote or undo the canary and remove the field, or use another mode", mode.Mode)
 	refuseIf(!mode.ScaleToZero && p.MinReplicas != nil && *p.MinReplicas == 0,
-		"spec.predictor.minReplicas: %s mode cannot wake a service from zero pods: use 1 or more, or set replicas to 0 to stop it", mode.Mode)
+		"spec.COMPONENT.minReplicas: %s mode cannot wake a service from zero pods: use 1 or more, or set replicas to 0 to stop it", mode.Mode)
 	refuseIf(p.ScaleMetric != "" && !slices.Contains(mode.Metrics, p.ScaleMetric),
-		"spec.predictor.scaleMetric: %s mode cannot scale on %s: %s", mode.Mode, p.ScaleMetric, offer(mode.Metrics))
+		"spec.COMPONENT.scaleMetric: %s mode cannot scale on %s: %s", mode.Mode, p.ScaleMetric, offer(mode.Metrics))
 	refuseIf(len(mode.Metrics) == 0 && p.ScaleTarget != nil,
-		"spec.predictor.scaleTarget: %s mode has no metric to aim at: remove the field", mode.Mode)
+		"spec.COMPONENT.scaleTarget: %s mode has no metric to aim at: remove the field", mode.Mode)
 	refuseIf(!mode.Proxy && p.ContainerConcurrency != nil && *p.ContainerConcurrency > 0,
-		"spec.predictor.containerConcurrency: %s mode has no proxy to enforce it: remove the field, or use another mode", mode.Mode)
+		"spec.COMPONENT.containerConcurrency: %s mode has no proxy to enforce it: remove the field, or use another mode", mode.Mode)
 	refuseIf(!mode.Proxy && p.Timeout != nil && len(p.Containers) > 0,
-		"spec.predictor.timeout: %s mode has no proxy to enforce it on your own container: remove the field, or use another mode", mode.Mode)
+		"spec.COMPONENT.timeout: %s mode has no proxy to enforce it on your own container: remove the field, or use another mode", mode.Mode)
 	refuseIf(!mode.AutoscalingAnnotations && (hasKey(isvc.Annotations, workload.IsAutoscalingAnnotation) || hasKey(p.Annotations, workload.IsAutoscalingAnnotation)),
 		"annotations: %s mode does not read autoscaling.knative.dev annotations: use minReplicas, maxReplicas, scaleMetric and scaleTarget", mode.Mode)
 
@@ -54,8 +67,8 @@ func Check(isvc *v1beta1.InferenceService, mode deployer.Description) error {
 	refuseIf(hasKey(isvc.Annotations, meansMode),
 		"metadata.annotations: Salver reads the mode only from the key serving.mode: correct the key")
 	refuseIf(hasKey(p.Labels, isReserved),
-		"spec.predictor.labels: Salver and Knative find pods by the labels under serving.salver.dev/ and serving.knative.dev/: use other keys")
-	return errors.Join(errs...)
+		"spec.COMPONENT.labels: Salver and Knative find pods by the labels under serving.salver.dev/ and serving.knative.dev/: use other keys")
+	return problems
 }
 
 func offer(metrics []v1beta1.ScaleMetric) string {

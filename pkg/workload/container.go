@@ -16,17 +16,6 @@ import (
 
 const defaultContainerName = "server"
 
-// serveContainer gives the template the user's own container, with nothing of ours in it.
-func (t *Template) serveContainer(in *v1beta1.Container, path *field.Path) error {
-	c := corev1.Container{Name: in.Name}
-	if err := overlay(&c, &in.ContainerSpec, path); err != nil {
-		return err
-	}
-	complete(&c)
-	t.Spec.Containers = []corev1.Container{c}
-	return nil
-}
-
 // overlay merges in over c. The fields of v1beta1.ContainerSpec each state their rule.
 func overlay(c *corev1.Container, in *v1beta1.ContainerSpec, path *field.Path) error {
 	in = in.DeepCopy()

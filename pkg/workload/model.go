@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"knative.dev/pkg/network"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 	"github.com/salver-dev/salver/pkg/contract"
@@ -18,13 +20,33 @@ import (
 // tagAndDigest matches the end of an image's name, and not a registry's port.
 var tagAndDigest = regexp.MustCompile(`(:[^:/@]+)?(@.+)?$`)
 
+// resolver builds one component's template.
+type resolver struct {
+	*Template
+	isvc      *v1beta1.InferenceService
+	component v1beta1.Component
+	catalog   runtimes.Catalog
+	vault     Vault
+	path      *field.Path
+}
+
+// host is where another of the service's components answers, in any mode.
+func (r resolver) host(component string) string {
+	return network.GetServiceHostname(r.isvc.Name+"-"+component, r.isvc.Namespace)
+}
+
+func (r resolver) addCredentialsFor(c *corev1.Container, uri string) error {
+	return r.addCredentials(c, uri, strings.TrimSpace(cmp.Or(r.component.Annotations[secretAnnotation], r.isvc.Annotations[secretAnnotation])), r.vault)
+}
+
 // serveModel gives the template its runtime's container, set up to download and serve the model.
-func (t *Template) serveModel(name string, model *v1beta1.ModelSpec, component *v1beta1.ComponentSpec, catalog runtimes.Catalog, path *field.Path) error {
-	runtime, err := catalog.Select(model)
+func (r resolver) serveModel() error {
+	model, path := r.component.Model, r.path.Child(r.component.ModelKey)
+	runtime, err := r.catalog.Select(model)
 	if err != nil {
 		return RuntimeError{fmt.Errorf("%s: %w", path, err)}
 	}
-	t.Runtime = runtime.Name
+	r.Runtime = runtime.Name
 	base := runtime.Spec.Containers[0]
 	c := corev1.Container{Name: base.Name}
 	if err := overlay(&c, &base.ContainerSpec, field.NewPath("spec", "containers").Index(0)); err != nil {
@@ -38,20 +60,14 @@ func (t *Template) serveModel(name string, model *v1beta1.ModelSpec, component *
 	}
 	complete(&c)
 
-	settings := []corev1.EnvVar{
-		{Name: contract.EnvModelName, Value: name},
-		{Name: contract.EnvModelFormat, Value: literal(runtimes.Format(model.ModelFormat))},
-		{Name: contract.EnvStorageURI, Value: literal(strings.TrimSpace(model.StorageURI))},
-		{Name: contract.EnvPort, Value: strconv.Itoa(int(c.Ports[0].ContainerPort))},
+	uri, err := r.mountClaim(&c, strings.TrimSpace(model.StorageURI), slices.Contains(runtime.Spec.Features, v1beta1.FeatureClaim))
+	if err != nil {
+		return fmt.Errorf("%s: %w", path.Child("storageUri"), err)
 	}
-	if t.TimeoutSeconds != nil {
-		settings = append(settings, corev1.EnvVar{Name: contract.EnvTimeout, Value: fmt.Sprintf("%ds", *t.TimeoutSeconds)})
-	}
-	features, err := featureSettings(component, runtime, path.Root().Child(v1beta1.Predictor))
+	settings, err := r.settings(&c, uri, runtime)
 	if err != nil {
 		return err
 	}
-	settings = append(settings, features...)
 	for _, setting := range settings {
 		if HasEnv(&c, setting.Name) {
 			return fmt.Errorf("%s: Salver sets %s from the spec: remove it", path.Child("env"), setting.Name)
@@ -60,10 +76,67 @@ func (t *Template) serveModel(name string, model *v1beta1.ModelSpec, component *
 	// They come first, so that the user's variables can refer to them.
 	c.Env = append(settings, c.Env...)
 
-	t.mountScratch(&c, "salver-model", contract.ModelDir)
-	t.mountScratch(&c, "salver-tmp", contract.TempDir)
-	t.Spec.Containers = []corev1.Container{c}
+	r.mountScratch(&c, "salver-model", contract.ModelDir)
+	r.mountScratch(&c, "salver-tmp", contract.TempDir)
+	err = r.addCredentialsFor(&c, uri)
+	r.Spec.Containers = []corev1.Container{c}
+	return err
+}
+
+func (r resolver) settings(c *corev1.Container, uri string, runtime runtimes.Runtime) ([]corev1.EnvVar, error) {
+	settings := []corev1.EnvVar{
+		{Name: contract.EnvModelName, Value: r.isvc.Name},
+		{Name: contract.EnvModelFormat, Value: literal(runtimes.Format(r.component.Model.ModelFormat))},
+		{Name: contract.EnvStorageURI, Value: literal(uri)},
+		{Name: contract.EnvPort, Value: strconv.Itoa(int(c.Ports[0].ContainerPort))},
+	}
+	if r.TimeoutSeconds != nil {
+		settings = append(settings, corev1.EnvVar{Name: contract.EnvTimeout, Value: fmt.Sprintf("%ds", *r.TimeoutSeconds)})
+	}
+	if r.component.Name != v1beta1.Predictor {
+		settings = append(settings, corev1.EnvVar{Name: contract.EnvPredictorHost, Value: r.host(v1beta1.Predictor)})
+		if protocol := r.component.Model.ProtocolVersion; protocol != "" {
+			settings = append(settings, corev1.EnvVar{Name: contract.EnvPredictorProtocol, Value: string(protocol)})
+		}
+	}
+	if r.component.Name == v1beta1.Transformer && r.isvc.Spec.Explainer != nil {
+		settings = append(settings, corev1.EnvVar{Name: contract.EnvExplainerHost, Value: r.host(v1beta1.Explainer)})
+	}
+	features, err := featureSettings(r.component.ComponentSpec, runtime, r.path)
+	return append(settings, features...), err
+}
+
+// serveContainer gives the template the user's own container. It adds only what KServe's images rely on.
+func (r resolver) serveContainer() error {
+	in, path := &r.component.Containers[0], r.path.Child("containers").Index(0)
+	c := corev1.Container{Name: in.Name}
+	if err := overlay(&c, &in.ContainerSpec, path); err != nil {
+		return err
+	}
+	complete(&c)
+	if r.component.Name != v1beta1.Predictor {
+		defaultArgument(&c, "--model_name", r.isvc.Name)
+		defaultArgument(&c, "--predictor_host", r.host(v1beta1.Predictor))
+		defaultArgument(&c, "--http_port", strconv.Itoa(int(c.Ports[0].ContainerPort)))
+	}
+	if i := slices.IndexFunc(c.Env, func(v corev1.EnvVar) bool { return v.Name == contract.EnvOwnStorageURI }); i >= 0 && !isMounted(&c, contract.ModelDir) {
+		uri, err := r.mountClaim(&c, c.Env[i].Value, false)
+		if err != nil {
+			return fmt.Errorf("%s: %s: %w", path.Child("env"), contract.EnvOwnStorageURI, err)
+		}
+		c.Env[i].Value = uri
+		if err := r.addCredentialsFor(&c, uri); err != nil {
+			return err
+		}
+	}
+	r.Spec.Containers = []corev1.Container{c}
 	return nil
+}
+
+func defaultArgument(c *corev1.Container, flag, value string) {
+	if !slices.ContainsFunc(slices.Concat(c.Command, c.Args), func(word string) bool { return word == flag || strings.HasPrefix(word, flag+"=") }) {
+		c.Args = append(c.Args, flag, value)
+	}
 }
 
 // HasEnv reports whether the container sets a variable.
@@ -73,14 +146,3 @@ func HasEnv(c *corev1.Container, name string) bool {
 
 // literal keeps the kubelet from expanding $(NAME) in a variable's value.
 func literal(value string) string { return strings.ReplaceAll(value, "$", "$$") }
-
-// mountScratch makes dir writable under a read-only root, unless the user mounts a volume there.
-func (t *Template) mountScratch(c *corev1.Container, volume, dir string) {
-	if slices.ContainsFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return strings.TrimRight(m.MountPath, "/") == dir }) {
-		return
-	}
-	c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: volume, MountPath: dir})
-	t.Spec.Volumes = append(t.Spec.Volumes, corev1.Volume{
-		Name: volume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}},
-	})
-}

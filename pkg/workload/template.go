@@ -40,30 +40,29 @@ type Template struct {
 // RuntimeError says that no runtime can serve the model.
 type RuntimeError struct{ error }
 
-// Resolve returns the template of the service's predictor. Its errors start with the field's path.
+// Resolve returns the template of the service's predictor, without the credentials of a Vault.
 func Resolve(isvc *v1beta1.InferenceService, catalog runtimes.Catalog) (Template, error) {
-	predictor := &isvc.Spec.Predictor
-	path := field.NewPath("spec", v1beta1.Predictor)
-	t := Template{
-		Labels:               predictor.Labels,
-		ContainerConcurrency: predictor.ContainerConcurrency,
-		TimeoutSeconds:       predictor.Timeout,
-	}
-	if err := t.readAnnotations(isvc.Annotations, &predictor.ComponentSpec); err != nil {
+	return ResolveComponent(isvc, isvc.Spec.Components()[0], catalog, nil)
+}
+
+// ResolveComponent returns the template of one component. Its errors start with the field's path.
+func ResolveComponent(isvc *v1beta1.InferenceService, component v1beta1.Component, catalog runtimes.Catalog, vault Vault) (Template, error) {
+	t := Template{Labels: component.Labels, ContainerConcurrency: component.ContainerConcurrency, TimeoutSeconds: component.Timeout}
+	r := resolver{&t, isvc, component, catalog, vault, field.NewPath("spec", component.Name)}
+	if err := t.readAnnotations(isvc.Annotations, component.ComponentSpec); err != nil {
 		return Template{}, err
 	}
 	var err error
-	if t.Spec, err = podSpec(&predictor.PodSpec, path); err != nil {
+	if t.Spec, err = podSpec(&component.PodSpec, r.path); err != nil {
 		return Template{}, err
 	}
-
-	switch model, key := predictor.ResolvedModel(); {
-	case model != nil:
-		err = t.serveModel(isvc.Name, model, &predictor.ComponentSpec, catalog, path.Child(key))
-	case len(predictor.Containers) == 1:
-		err = t.serveContainer(&predictor.Containers[0], path.Child("containers").Index(0))
+	switch {
+	case component.Model != nil:
+		err = r.serveModel()
+	case len(component.Containers) == 1:
+		err = r.serveContainer()
 	default:
-		err = fmt.Errorf("%s: set exactly one of model, a shorthand key and containers", path)
+		err = fmt.Errorf("%s: set exactly one of model, a shorthand key and containers", r.path)
 	}
 	if err != nil {
 		return Template{}, err

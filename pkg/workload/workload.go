@@ -19,7 +19,7 @@ type Workload struct {
 	Name string
 	// Service is the InferenceService's name.
 	Service string
-	// Component is "predictor".
+	// Component is "predictor", "transformer" or "explainer".
 	Component string
 	// Mode is the mode that is asked to run it.
 	Mode string
@@ -48,22 +48,27 @@ func (r Rollout) Settled() bool { return r.Baseline != nil && r.Baseline.Hash ==
 // Canary reports whether requests are to be split between two templates.
 func (r Rollout) Canary() bool { return r.CanaryPercent != nil && r.Baseline != nil && !r.Settled() }
 
-// New returns the workload of the service's predictor, without its templates.
+// New returns the workload of the service's predictor, as its front and without its templates.
 func New(isvc *v1beta1.InferenceService) Workload {
-	predictor := &isvc.Spec.Predictor
+	w := Of(isvc, isvc.Spec.Components()[0])
+	w.Front = true
+	return w
+}
+
+// Of returns the workload of a component, without its templates.
+func Of(isvc *v1beta1.InferenceService, component v1beta1.Component) Workload {
 	w := Workload{
 		Namespace: isvc.Namespace,
-		Name:      isvc.Name + "-" + v1beta1.Predictor,
+		Name:      isvc.Name + "-" + component.Name,
 		Service:   isvc.Name,
-		Component: v1beta1.Predictor,
-		Front:     true,
+		Component: component.Name,
 		Scaling: Scaling{
-			ScalingSpec: predictor.ScalingSpec,
-			Replicas:    predictor.Replicas,
-			Annotations: scalingAnnotations(isvc.Annotations, predictor.Annotations),
+			ScalingSpec: component.ScalingSpec,
+			Replicas:    component.Replicas,
+			Annotations: scalingAnnotations(isvc.Annotations, component.Annotations),
 		},
 	}
-	if percent := predictor.CanaryTrafficPercent; percent != nil && *percent < 100 {
+	if percent := component.CanaryTrafficPercent; percent != nil && *percent < 100 {
 		w.CanaryPercent = percent
 	}
 	return w

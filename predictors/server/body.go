@@ -41,7 +41,7 @@ func (u *upload) Read(p []byte) (int, error) {
 		_ = u.connection.SetReadDeadline(u.nextDeadline(0)) // on a closed connection, the read fails too
 	}
 	n, err := u.r.Body.Read(p)
-	u.left, u.ended = u.left-n, err == io.EOF
+	u.left, u.ended = u.left-n, errors.Is(err, io.EOF)
 	if errors.Is(err, os.ErrDeadlineExceeded) && time.Now().Before(u.deadline) {
 		err = refuse(http.StatusRequestTimeout, "the body came at less than 1 MiB in %s (--client-timeout)", u.limits.ClientTimeout)
 	}

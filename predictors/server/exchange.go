@@ -36,8 +36,9 @@ type exchange struct {
 	w          http.ResponseWriter
 	r          *http.Request
 	connection *http.ResponseController
-	deadline   time.Time
-	id         string
+	// deadline is the server's, and givesUp the earliest of that and the client's own.
+	deadline, givesUp time.Time
+	id                string
 
 	model  *model
 	ticket *ticket
@@ -57,8 +58,9 @@ func (s *Server) handler(a api) http.HandlerFunc {
 		defer span.End()
 		ctx, cancel := context.WithDeadline(ctx, x.deadline)
 		defer cancel()
-		x.ctx = ctx
+		x.ctx, x.givesUp = ctx, x.deadline
 		defer x.release()
+		x.giveUpAfter(callersTimeout(r.Header))
 
 		answer, err := x.run(a)
 		var refused *refusal
@@ -67,7 +69,7 @@ func (s *Server) handler(a api) http.HandlerFunc {
 			answer = refused.reply()
 		}
 		x.record(a.name, metrics, span, answer.status, time.Since(start))
-		x.sendAwayIfDraining(w)
+		x.sendAway(w, r)
 		a.write(x, answer, refused)
 	}
 }
@@ -85,6 +87,9 @@ func requestID(header http.Header) string {
 func (x *exchange) run(a api) (answer reply, err error) {
 	if x.model = x.Server.model.Load(); x.model == nil {
 		return reply{}, errLoading
+	}
+	if _, relays := x.model.batcher.Engine.(engine.Relay); relays {
+		x.ctx = context.WithValue(x.ctx, engine.CallerKey{}, x)
 	}
 	if x.ticket, err = x.admission.admit(); err != nil {
 		return reply{}, err
@@ -112,6 +117,9 @@ func (x *exchange) giveUpAfter(timeout time.Duration) {
 	if x.cancel == nil {
 		x.ctx, x.cancel = context.WithCancelCause(x.ctx)
 	}
+	if own := time.Now().Add(timeout); own.Before(x.givesUp) {
+		x.givesUp = own
+	}
 	cancel := x.cancel
 	x.timers = append(x.timers, time.AfterFunc(timeout, func() {
 		cancel(refuse(http.StatusRequestTimeout, "the request took longer than its own timeout of %s", timeout))
@@ -137,6 +145,9 @@ func (x *exchange) blame(err error) *refusal {
 	}
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		return refused
+	}
+	if passed, ok := errors.AsType[*engine.StatusError](err); ok {
+		return refuse(passed.Status, "%s", passed.Message)
 	}
 	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded) {
 		return refuse(http.StatusGatewayTimeout, "the request took longer than %s; send fewer rows or raise the timeout", x.options.Timeout)

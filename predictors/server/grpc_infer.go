@@ -28,6 +28,7 @@ var grpcCodes = map[int]codes.Code{
 	http.StatusUnsupportedMediaType:  codes.Unimplemented,
 	http.StatusTooManyRequests:       codes.ResourceExhausted,
 	statusClientLeft:                 codes.Canceled,
+	http.StatusBadGateway:            codes.Unavailable,
 	http.StatusServiceUnavailable:    codes.Unavailable,
 	http.StatusGatewayTimeout:        codes.DeadlineExceeded,
 }

@@ -7,10 +7,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
 	"github.com/salver-dev/salver/predictors/payloadlog"
 	v1 "github.com/salver-dev/salver/predictors/protocol/v1"
 	v2 "github.com/salver-dev/salver/predictors/protocol/v2"
+	"github.com/salver-dev/salver/predictors/schedule"
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
@@ -80,6 +82,14 @@ func (x *exchange) explainV1() (reply, error) {
 	inputs, err := x.readV1()
 	if err != nil {
 		return reply{}, err
+	}
+	if relay, ok := x.model.batcher.Engine.(engine.Relay); ok {
+		x.rows = schedule.Rows(inputs)
+		body, err := relay.Explanation(x.ctx, inputs)
+		if err != nil {
+			return reply{}, err
+		}
+		return x.answerJSON(body), nil
 	}
 	contributions, err := x.explain(inputs)
 	if err != nil {

@@ -52,7 +52,7 @@ func (s *Server) makeRoutes() map[string]route {
 
 func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
 	w.Header()[contract.RevisionHeader] = []string{s.options.Origin.Revision}
-	s.sendAwayIfDraining(w)
+	s.sendAway(w, r)
 	isGRPC := r.ProtoMajor == 2 && r.Method == http.MethodPost && strings.HasPrefix(r.Header.Get("Content-Type"), "application/grpc")
 	if r.ContentLength != 0 && !isGRPC {
 		// net/http waits for the rest of a body that the handler does not read.
@@ -84,10 +84,14 @@ func (s *Server) notFound(path string) *refusal {
 		excerpt.Quote(path), s.options.Name, s.v1Path(), s.v2Path())
 }
 
-// sendAwayIfDraining ends keep-alive with an answer, which is a GOAWAY in HTTP/2. SetKeepAlivesEnabled
+// openedKey is the context's key for when a connection was opened.
+type openedKey struct{}
+
+// sendAway ends keep-alive with an answer, which is a GOAWAY in HTTP/2. SetKeepAlivesEnabled
 // would close idle connections at once, under any request that is already on its way.
-func (s *Server) sendAwayIfDraining(w http.ResponseWriter) {
-	if s.draining.Load() {
+func (s *Server) sendAway(w http.ResponseWriter, r *http.Request) {
+	opened, aging := r.Context().Value(openedKey{}).(time.Time)
+	if s.draining.Load() || (aging && time.Since(opened) > maxConnectionAge) {
 		w.Header().Set("Connection", "close")
 	}
 }

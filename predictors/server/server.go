@@ -32,6 +32,10 @@ const (
 	maxHeaderBytes = 64 << 10
 )
 
+// maxConnectionAge holds where there is a drain delay, which means that a Service hands connections straight
+// to the pod. They would otherwise never move to a new pod, or to a transformer that takes the address.
+var maxConnectionAge = 10 * time.Second
+
 // Options configures a Server.
 type Options struct {
 	// Name is the NAME in /v1/models/NAME.
@@ -159,6 +163,11 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		HTTP2:             &http.HTTP2Config{WriteByteTimeout: s.limits.ClientTimeout},
 		Protocols:         new(http.Protocols),
 		ErrorLog:          slog.NewLogLogger(s.options.Log.Handler(), slog.LevelWarn),
+	}
+	if s.options.DrainDelay > 0 {
+		server.ConnContext = func(ctx context.Context, _ net.Conn) context.Context {
+			return context.WithValue(ctx, openedKey{}, time.Now())
+		}
 	}
 	server.Protocols.SetHTTP1(true)
 	server.Protocols.SetUnencryptedHTTP2(true)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"gocloud.dev/blob"
@@ -22,57 +23,89 @@ type bucketFetch struct {
 	download *download
 	// explain turns the store's final errors into Failures, and leaves those that may pass.
 	explain func(error) error
+	// refine adds what is particular to the store, such as its checksum.
+	refine func(*blob.Attributes, *description)
 }
 
-// objectOrFolder takes the object at key, or else all below key + "/", but never key + "-v2".
+// splitBucket takes the key literally, as the clouds' own tools do: % and # are ordinary characters.
+func splitBucket(uri string) (bucket, key string, ok bool) {
+	_, rest, _ := strings.Cut(uri, "://")
+	bucket, key, _ = strings.Cut(rest, "/")
+	return bucket, strings.Trim(key, "/"), bucket != "" && !strings.ContainsAny(bucket, ":@") && !strings.Contains(rest, "?")
+}
+
+// objectOrFolder takes the object at key, or else all below key + "/", but never key + "-v2". It closes the bucket.
 func (b bucketFetch) objectOrFolder(ctx context.Context, key string) (string, error) {
-	saved, prefix, objectErr := "", "", errNoObject
+	defer func() { _ = b.bucket.Close() }()
+	single, prefix, objectErr := b.object(key, path.Base(key)), "", errNoObject
+	alone := func() (string, error) {
+		return filepath.Join(b.download.folder(), single.name), b.download.all(ctx, single)
+	}
 	if key != "" {
-		var size int64
-		saved, size, objectErr = b.object(ctx, key, path.Base(key))
+		var about description
+		about, objectErr = b.download.describe(ctx, single)
+		switch {
+		case objectErr == nil && about.size != 0:
+			single.describe = firstKnown(about, single.describe)
+			return alone()
 		// Some tools mark a folder with an empty object, and some policies deny a key that is absent.
-		mayBeFolder := objectErr == nil && size == 0 ||
-			hasReason(objectErr, contract.ModelNotFound) || hasReason(objectErr, contract.AccessDenied)
-		if !mayBeFolder {
-			return saved, objectErr
+		case objectErr != nil && !hasReason(objectErr, contract.ModelNotFound) && !hasReason(objectErr, contract.AccessDenied):
+			return "", objectErr
 		}
 		prefix = key + "/"
 	}
 	keys, err := b.list(ctx, prefix)
-	if err != nil {
+	switch {
+	case err != nil:
 		return "", err
+	case len(keys) == 0 && objectErr == nil:
+		return alone()
+	case len(keys) == 0:
+		return "", objectErr
 	}
-	if len(keys) == 0 {
-		return saved, objectErr
+	objects := make([]object, len(keys))
+	for i, key := range keys {
+		objects[i] = b.object(key, strings.TrimLeft(strings.TrimPrefix(key, prefix), "/"))
 	}
-	b.download.discard()
-	for _, key := range keys {
-		if _, _, err := b.object(ctx, key, strings.TrimLeft(strings.TrimPrefix(key, prefix), "/")); err != nil {
-			return "", err
-		}
-	}
-	return b.download.folder(), nil
+	return b.download.folder(), b.download.all(ctx, objects...)
 }
 
-func (b bucketFetch) object(ctx context.Context, key, name string) (saved string, size int64, err error) {
-	err = b.download.retry(ctx, func(ctx context.Context, watch func(io.Reader) io.Reader) error {
-		content, err := b.bucket.NewReader(ctx, key, nil)
-		if err != nil {
-			return b.explain(err)
-		}
-		defer func() { _ = content.Close() }()
-		size = content.Size()
-		saved, err = b.download.save(name, watch(content))
-		return err
-	})
-	return saved, size, err
+// firstKnown saves a request on the way to a first prediction.
+func firstKnown(first description, later func(context.Context) (description, error)) func(context.Context) (description, error) {
+	next := known(first)
+	return func(ctx context.Context) (description, error) {
+		defer func() { next = later }()
+		return next(ctx)
+	}
+}
+
+func (b bucketFetch) object(key, name string) object {
+	return object{
+		name: name,
+		describe: func(ctx context.Context) (description, error) {
+			attributes, err := b.bucket.Attributes(ctx, key)
+			if err != nil {
+				return description{}, b.explain(err)
+			}
+			about := description{size: attributes.Size, ranges: true, version: attributes.ETag, checksum: md5Sum(attributes.MD5)}
+			b.refine(attributes, &about)
+			return about, nil
+		},
+		open: func(ctx context.Context, offset, length int64) (io.ReadCloser, error) {
+			content, err := b.bucket.NewRangeReader(ctx, key, offset, length, nil)
+			if err != nil {
+				return nil, b.explain(err)
+			}
+			return content, nil
+		},
+	}
 }
 
 // list returns the keys below prefix, without the markers of folders.
 func (b bucketFetch) list(ctx context.Context, prefix string) ([]string, error) {
 	var objects []*blob.ListObject
 	for token := blob.FirstPageToken; len(token) > 0; {
-		err := b.download.retry(ctx, func(ctx context.Context, _ func(io.Reader) io.Reader) error {
+		err := b.download.retry(ctx, func(ctx context.Context, _ watcher) error {
 			page, next, err := b.bucket.ListPage(ctx, token, pageSize, &blob.ListOptions{Prefix: prefix})
 			if err != nil {
 				return b.explain(err)
@@ -92,7 +125,9 @@ func (b bucketFetch) list(ctx context.Context, prefix string) ([]string, error) 
 	}
 	var keys []string
 	for _, object := range objects {
-		if marker := strings.HasSuffix(object.Key, "/") || object.Size == 0 && folders[object.Key]; !marker {
+		// Hadoop and Spark write the last kind.
+		marker := strings.HasSuffix(object.Key, "/") || object.Size == 0 && (folders[object.Key] || strings.HasSuffix(object.Key, "_$folder$"))
+		if !marker {
 			keys = append(keys, object.Key)
 		}
 	}

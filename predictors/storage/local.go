@@ -23,6 +23,15 @@ func newFileSource(uri string) (source, error) {
 	return localSource(u.Path), nil
 }
 
+// newClaimSource finds the path in the claim that the controller has mounted.
+func newClaimSource(uri string) (source, error) {
+	_, path, ok := splitBucket(uri)
+	if !ok || (path != "" && !filepath.IsLocal(path)) {
+		return nil, errors.New("write pvc://CLAIM/PATH")
+	}
+	return localSource(filepath.Join(contract.ClaimDir, path)), nil
+}
+
 func (s localSource) fetch(context.Context, *download) (string, error) {
 	path := filepath.Clean(string(s))
 	switch _, err := os.Stat(path); {

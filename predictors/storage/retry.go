@@ -16,22 +16,25 @@ import (
 var errStalled = errors.New("the store stopped answering")
 
 // attempt is one try at a step. Content must be read through watch, which is how progress is seen.
-type attempt func(ctx context.Context, watch func(io.Reader) io.Reader) error
+type attempt func(ctx context.Context, watch watcher) error
 
-// retry repeats a step until it succeeds, fails for good, or has got no further for d.patience.
+// watcher takes content, and how many bytes come before it.
+type watcher func(content io.Reader, received int64) io.Reader
+
+// retry repeats a step until it succeeds, fails for good, or has got no further for d.Patience.
 // A container that exits can fail its whole revision, so passing faults are ridden out here.
 func (d *download) retry(ctx context.Context, try attempt) error {
-	p := progress{advanced: time.Now(), stallAfter: d.patience / 2}
+	p := progress{advanced: time.Now(), stallAfter: d.Patience / 2}
 	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval, pauses.MaxInterval = d.patience/100, d.patience/10
+	pauses.InitialInterval, pauses.MaxInterval = d.Patience/100, d.Patience/10
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := p.run(ctx, try)
-		if _, final := errors.AsType[*contract.Failure](err); final {
+		if _, final := errors.AsType[*contract.Failure](err); final || startsOver(err) {
 			err = backoff.Permanent(err)
 		} else if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 			err = backoff.Permanent(failure(contract.DownloadFailed, "%v; for a private CA, set SSL_CERT_FILE", certificate))
-		} else if err != nil && time.Since(p.advanced) >= d.patience {
-			err = backoff.Permanent(failure(contract.DownloadFailed, "gave up after %s without progress: %s", d.patience, describe(err)))
+		} else if err != nil && time.Since(p.advanced) >= d.Patience {
+			err = backoff.Permanent(failure(contract.DownloadFailed, "gave up after %s without progress: %s", d.Patience, describe(err)))
 		}
 		return struct{}{}, err
 	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0), backoff.WithNotify(func(err error, _ time.Duration) {
@@ -53,8 +56,7 @@ func (p *progress) run(ctx context.Context, try attempt) error {
 	stall := time.AfterFunc(p.stallAfter, func() { cancel(errStalled) })
 	defer stall.Stop()
 
-	var received int64
-	err := try(ctx, func(content io.Reader) io.Reader {
+	err := try(ctx, func(content io.Reader, received int64) io.Reader {
 		return readerFunc(func(buffer []byte) (int, error) {
 			n, err := content.Read(buffer)
 			stall.Reset(p.stallAfter)
@@ -64,7 +66,7 @@ func (p *progress) run(ctx context.Context, try attempt) error {
 			return n, err
 		})
 	})
-	if errors.Is(err, context.Canceled) {
+	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return err

@@ -52,7 +52,7 @@ func startMinIO(t *testing.T, objects files) {
 	t.Setenv("AWS_CONFIG_FILE", os.DevNull)
 	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", os.DevNull)
 
-	client, err := newS3Client(t.Context(), &download{patience: patient, log: slog.Default()})
+	client, err := newS3Client(t.Context(), &download{Options: Options{Patience: patient}, log: slog.Default()})
 	if err != nil {
 		t.Fatal(err)
 	}

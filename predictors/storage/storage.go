@@ -29,15 +29,25 @@ var schemes = map[string]func(uri string) (source, error){
 	"http":  newHTTPSource,
 	"https": newHTTPSource,
 	"s3":    newS3Source,
+	"gs":    newGCSSource,
+	"az":    newAzureSource,
+	"hf":    newHubSource,
+	"oci":   newOCISource,
+	"pvc":   newClaimSource,
 }
 
 // Options configures Fetch.
 type Options struct {
-	// Dir receives the download, in a folder "download" that is emptied first. Local paths are not copied.
+	// Dir receives the download, in a folder "download" that is emptied first. A local path is used where it
+	// lies, unless it is an archive.
 	Dir string
 	// Patience is how long faults are retried while nothing new arrives. The default is 20 seconds.
 	Patience time.Duration
-	Log      *slog.Logger
+	// MaxUnpacked bounds the bytes that an archive or an image may unpack to. The default is 64 GiB.
+	MaxUnpacked int64
+	// Format is the model's, if it is known. It spares copies for other frameworks in a Hugging Face repository.
+	Format string
+	Log    *slog.Logger
 }
 
 // Fetch returns the local path of what uri names, once all of it is there. The error is that of
@@ -52,12 +62,13 @@ func Fetch(ctx context.Context, uri string, options Options) (string, error) {
 		}
 		return "", failure(contract.InvalidConfiguration, "%s: %v", shown, err)
 	}
-	d := &download{
-		dir:      options.Dir,
-		patience: cmp.Or(options.Patience, 20*time.Second),
-		log:      cmp.Or(options.Log, slog.Default()).With("uri", shown),
-	}
+	options.Patience, options.MaxUnpacked = cmp.Or(options.Patience, 20*time.Second), cmp.Or(options.MaxUnpacked, DefaultMaxUnpacked)
+	d := &download{Options: options, log: cmp.Or(options.Log, slog.Default()).With("uri", shown)}
+	stopReport := d.report()
 	path, err := src.fetch(ctx, d)
+	if stopReport(); err == nil {
+		path, err = d.unpacked(ctx, path)
+	}
 	if err == nil {
 		return path, nil
 	}

@@ -107,9 +107,9 @@ func TestMalformedURIs(t *testing.T) {
 // MinIO refuses such keys, but S3 stores them.
 func TestNothingIsWrittenOutsideTheFolder(t *testing.T) {
 	dir := t.TempDir()
-	d := &download{dir: filepath.Join(dir, "models")}
+	d := &download{Options: Options{Dir: filepath.Join(dir, "models")}}
 	for _, name := range []string{"../x", "a/../../../x", filepath.Join(dir, "x")} {
-		if _, err := d.save(name, strings.NewReader("x")); !hasReason(err, contract.InvalidModel) {
+		if _, err := d.create(name); !hasReason(err, contract.InvalidModel) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -19,6 +19,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name=Replicas,type=integer,priority=1,JSONPath=.status.replicas
 // +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 46",message="metadata.name must have at most 46 characters, so that latest-NAME-predictor fits in a DNS label: shorten it"
+// +kubebuilder:validation:XValidation:rule="!has(self.spec.transformer) || size(self.metadata.name) <= 44",message="metadata.name must have at most 44 characters, so that latest-NAME-transformer fits in a DNS label: shorten it"
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')",message="metadata.name becomes a host name, so it must be a DNS-1035 label: start with a letter, and use only a-z, 0-9 and '-'"
 type InferenceService struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -47,4 +48,11 @@ type InferenceServiceSpec struct {
 	// The component that runs the model. It takes exactly one of model, a shorthand key such as
 	// xgboost, or containers.
 	Predictor PredictorSpec `json:"predictor"`
+
+	// The component that prepares requests for the predictor, and its answers for the client. The
+	// service's address leads to it. It takes python or containers, and the predictor's other fields.
+	Transformer *CompanionSpec `json:"transformer,omitempty"`
+
+	// The component that answers :explain. It takes python or containers, and the predictor's other fields.
+	Explainer *CompanionSpec `json:"explainer,omitempty"`
 }

@@ -17,6 +17,3 @@ const (
 	// TemplateLabel holds the hash of the template that a pod runs or a history entry records.
 	TemplateLabel = "serving.salver.dev/template"
 )
-
-// Predictor is the name of the component that runs the model.
-const Predictor = "predictor"

@@ -31,7 +31,7 @@ type PredictorSpec struct {
 	Paddle *ModelSource `json:"paddle,omitempty"`
 
 	// Your own server, as one container. It must listen on its port, 8080 by default, which it is
-	// also given as $PORT.
+	// also given as $PORT. Beside name, it takes model's other fields for the container.
 	Containers Containers `json:"containers,omitempty"`
 
 	// Pins the number of pods and turns autoscaling off; "kubectl scale" sets it. Remove it to unpin.
@@ -56,13 +56,23 @@ type ModelFormat struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
 	Name string `json:"name"`
+
+	// The format's version, for runtimes that tell versions apart.
+	// +kubebuilder:validation:MaxLength=63
+	Version string `json:"version,omitempty"`
 }
+
+// Protocol is an inference protocol.
+//
+// +kubebuilder:validation:Enum=v1;v2;grpc-v1;grpc-v2
+type Protocol string
 
 // ModelSource says where a model is stored, and what to change in its runtime's container.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.runtimeVersion) || !has(self.image)",fieldPath=".runtimeVersion",message="has no effect beside image: put the tag in image"
 type ModelSource struct {
-	// The model's file or folder, such as s3://models/churn/v2 or an https:// URL. Give each version
+	// The model's file or folder, such as s3://models/churn/v2. The other schemes are gs, az, https, hf, oci
+	// and pvc. Give each version
 	// a path of its own: a path that is overwritten cannot be rolled back.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=8192
@@ -71,6 +81,10 @@ type ModelSource struct {
 	// The ServingRuntime or ClusterServingRuntime to use. By default it is selected by format.
 	// +kubebuilder:validation:MaxLength=253
 	Runtime string `json:"runtime,omitempty"`
+
+	// The protocol that the runtime must speak. For a transformer or an explainer it is also the one that
+	// the predictor is called in.
+	ProtocolVersion Protocol `json:"protocolVersion,omitempty"`
 
 	// The tag of the runtime's image, in place of the runtime's own.
 	// +kubebuilder:validation:Pattern=`^\w[\w.-]{0,127}$`

@@ -30,13 +30,15 @@ type Batcher struct {
 	MaxLatency *int32 `json:"maxLatency,omitempty"`
 }
 
-// Feature is a field of a component that the serving container itself has to honour.
+// Feature is something that the serving container itself has to do.
 //
-// +kubebuilder:validation:Enum=logger;batcher
+// +kubebuilder:validation:Enum=logger;batcher;pvc
 type Feature string
 
 // The features that a runtime may offer.
 const (
 	FeatureLogger  Feature = "logger"
 	FeatureBatcher Feature = "batcher"
+	// FeatureClaim: it finds the path of a pvc:// URI in the whole claim.
+	FeatureClaim Feature = "pvc"
 )

@@ -56,8 +56,12 @@ type ServingRuntimeSpec struct {
 	// +kubebuilder:validation:MinItems=1
 	SupportedModelFormats []SupportedModelFormat `json:"supportedModelFormats"`
 
-	// The fields of a component that the container honours, as Salver's own server does: logger and
-	// batcher. A service that sets any other of the two is refused.
+	// The protocols that the container speaks. If none is listed, it suits any protocolVersion.
+	// +listType=set
+	ProtocolVersions []Protocol `json:"protocolVersions,omitempty"`
+
+	// What the container does as Salver's own server does. A service may set logger or batcher only if it
+	// is listed. Without pvc, the path of a pvc:// URI is mounted at /mnt/models.
 	// +listType=set
 	Features []Feature `json:"features,omitempty"`
 

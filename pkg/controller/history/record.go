@@ -73,7 +73,7 @@ func save(ctx context.Context, c client.Client, isvc *v1beta1.InferenceService, 
 }
 
 func makeRevision(isvc *v1beta1.InferenceService, w workload.Workload) (*appsv1.ControllerRevision, error) {
-	spec, err := json.Marshal(Recorded(&isvc.Spec.Predictor))
+	spec, err := json.Marshal(recorded(&isvc.Spec, w.Component))
 	if err != nil {
 		return nil, err
 	}

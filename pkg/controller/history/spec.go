@@ -2,6 +2,7 @@ package history
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"reflect"
 
@@ -12,34 +13,65 @@ import (
 	"github.com/salver-dev/salver/pkg/workload"
 )
 
-// Recorded returns the part of a spec that history keeps: all but the scale and the canary percentage.
+// Recorded returns the part of a predictor that history keeps: all but the scale and the canary percentage.
 func Recorded(spec *v1beta1.PredictorSpec) *v1beta1.PredictorSpec {
-	out := spec.DeepCopy()
-	out.ScalingSpec, out.Replicas, out.CanaryTrafficPercent = v1beta1.ScalingSpec{}, nil, nil
-	maps.DeleteFunc(out.Annotations, func(key, _ string) bool { return workload.IsScalingAnnotation(key) })
-	return out
+	return recorded(&v1beta1.InferenceServiceSpec{Predictor: *spec}, v1beta1.Predictor).(*v1beta1.PredictorSpec)
 }
 
-// Matches reports whether the entry records this spec.
+// recorded is Recorded for any component that the service has.
+func recorded(spec *v1beta1.InferenceServiceSpec, component string) any {
+	spec = spec.DeepCopy()
+	c, _ := spec.Component(component)
+	c.ScalingSpec, c.CanaryTrafficPercent, spec.Predictor.Replicas = v1beta1.ScalingSpec{}, nil, nil
+	maps.DeleteFunc(c.Annotations, func(key, _ string) bool { return workload.IsScalingAnnotation(key) })
+	return c.Spec
+}
+
+// Matches reports whether the entry records this predictor.
 func (e Entry) Matches(spec *v1beta1.PredictorSpec) bool {
-	var recorded map[string]any
-	current, err := runtime.DefaultUnstructuredConverter.ToUnstructured(Recorded(spec))
-	return err == nil && utiljson.Unmarshal(e.Spec, &recorded) == nil && reflect.DeepEqual(recorded, current)
+	return e.MatchesComponent(&v1beta1.InferenceServiceSpec{Predictor: *spec}, v1beta1.Predictor)
 }
 
-// Restore returns the entry's spec at the scale of the current one, with no canary.
+// MatchesComponent reports whether the entry records a component that the service has, as it is now.
+func (e Entry) MatchesComponent(spec *v1beta1.InferenceServiceSpec, component string) bool {
+	var kept map[string]any
+	current, err := runtime.DefaultUnstructuredConverter.ToUnstructured(recorded(spec, component))
+	return err == nil && utiljson.Unmarshal(e.Spec, &kept) == nil && reflect.DeepEqual(kept, current)
+}
+
+// Restore returns the entry's predictor at the scale of the current one, with no canary.
 func (e Entry) Restore(current *v1beta1.PredictorSpec) (*v1beta1.PredictorSpec, error) {
-	out := &v1beta1.PredictorSpec{}
-	if err := json.Unmarshal(e.Spec, out); err != nil {
+	spec, err := e.RestoreComponent(&v1beta1.InferenceServiceSpec{Predictor: *current}, v1beta1.Predictor)
+	if err != nil {
 		return nil, err
 	}
-	out.ScalingSpec, out.Replicas = current.ScalingSpec, current.Replicas
+	return &spec.Predictor, nil
+}
+
+// RestoreComponent returns a copy of the spec in which one component is the entry's, at its current scale
+// and with no canary.
+func (e Entry) RestoreComponent(spec *v1beta1.InferenceServiceSpec, component string) (*v1beta1.InferenceServiceSpec, error) {
+	current, ok := spec.Component(component)
+	if !ok {
+		return nil, fmt.Errorf("the service has no %s", component)
+	}
+	out := spec.DeepCopy()
+	if field := out.Companion(component); field != nil {
+		*field = &v1beta1.CompanionSpec{}
+	} else {
+		out.Predictor = v1beta1.PredictorSpec{Replicas: current.Replicas}
+	}
+	restored, _ := out.Component(component)
+	if err := json.Unmarshal(e.Spec, restored.Spec); err != nil {
+		return nil, err
+	}
+	restored.ScalingSpec = current.ScalingSpec
 	for key, value := range current.Annotations {
 		if workload.IsScalingAnnotation(key) {
-			if out.Annotations == nil {
-				out.Annotations = map[string]string{}
+			if restored.Annotations == nil {
+				restored.Annotations = map[string]string{}
 			}
-			out.Annotations[key] = value
+			restored.Annotations[key] = value
 		}
 	}
 	return out, nil

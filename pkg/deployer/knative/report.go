@@ -99,6 +99,8 @@ func (c *component) serving() deployer.Serving {
 		traffic, ready = c.front.Status.Traffic, c.front.Status.GetCondition(servingv1.RouteConditionReady)
 	}
 	switch {
+	case c.Front && len(traffic) > 0 && c.baseline.answers() && traffic[0].RevisionName != "" && !strings.HasPrefix(traffic[0].RevisionName, c.Name+"-"):
+		return deployer.ServingAsBefore // the address is coming over from another component
 	case len(traffic) == 0 || !c.named(traffic[0].RevisionName).answers() || ready.GetReason() == servingv1.ReasonNotOwned:
 		return deployer.NotServing
 	case ready.IsTrue():

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/salver-dev/salver/pkg/contract"
@@ -19,6 +20,22 @@ import (
 var ErrInstall = errors.New("requirements.txt cannot be installed")
 
 var anyURL = regexp.MustCompile(`\w+://\S+`)
+
+// IsBaked reports whether every line of a requirements file is in the one that the image was built with.
+// uv cannot tell, as it does not look at PYTHONPATH.
+func IsBaked(requirements, baked string) bool {
+	lines := func(file string) (all []string) {
+		text, _ := os.ReadFile(file)
+		for line := range strings.Lines(strings.ToLower(strings.TrimPrefix(string(text), "\ufeff"))) {
+			if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" {
+				all = append(all, strings.Join(strings.Fields(line), ""))
+			}
+		}
+		return all
+	}
+	have := lines(baked)
+	return len(have) > 0 && !slices.ContainsFunc(lines(requirements), func(line string) bool { return !slices.Contains(have, line) })
+}
 
 // Install puts the packages of a requirements file in a folder under dir, and returns that folder. It
 // returns "" if the interpreter has them all. uv's own variables, such as UV_DEFAULT_INDEX, apply.

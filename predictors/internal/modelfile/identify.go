@@ -34,7 +34,7 @@ type kind struct {
 
 const (
 	saveModel = "save the booster with save_model"
-	unpack    = "unpack it and store the model's own file"
+	unpack    = "tar, tar.gz and zip are unpacked only if storageUri names nothing else"
 )
 
 var (

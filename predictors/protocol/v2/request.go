@@ -51,7 +51,7 @@ func (d Decoder) Decode(json, binary []byte) (Request, error) {
 		// KServe's client repeats these from the path, which is what counts.
 		model, version string
 	)
-	r := &reader{jsonscan.New(json), binary}
+	r := &reader{Scanner: jsonscan.New(json), binary: binary}
 	r.MaxNesting = cmp.Or(d.MaxNesting, r.MaxNesting)
 	if r.Peek() != jsonscan.Object {
 		return Request{}, errors.New("the body is not a JSON object in UTF-8; " + form)
@@ -88,6 +88,8 @@ type reader struct {
 	*jsonscan.Scanner
 	// binary is the data that no input has taken yet.
 	binary []byte
+	// lenient passes over what it does not know, as befits another server's answer.
+	lenient bool
 }
 
 // fields has a function to read the value of each key.
@@ -97,7 +99,9 @@ type fields map[string]func() error
 func (r *reader) object(known fields) error {
 	return r.Object(func(key []byte) error {
 		read, ok := known[string(key)]
-		if !ok {
+		if !ok && r.lenient {
+			return r.skip(0)
+		} else if !ok {
 			return fmt.Errorf("the field %s is unknown, or occurs twice; %s", excerpt.Quote(string(key)), form)
 		}
 		delete(known, string(key))
@@ -111,6 +115,9 @@ func (r *reader) object(known fields) error {
 func (r *reader) parameters(place oip.Place, into *oip.Parameters) func() error {
 	return func() error {
 		return r.Object(func(key []byte) error {
+			if r.lenient && string(key) != "binary_data_size" {
+				return r.skip(0)
+			}
 			switch r.Peek() {
 			case jsonscan.Null:
 				return r.Null()

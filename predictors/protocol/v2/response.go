@@ -41,8 +41,10 @@ func (r Request) Answer(model, version string, outputs []tensor.Tensor) (body []
 }
 
 // JSON returns the request with all of its data as JSON.
-func (r Request) JSON(model string) []byte {
-	body := appendTensors(head(model, "", r.ID), "inputs", r.Inputs, nil)
+func (r Request) JSON(model string) []byte { return r.appendJSON(head(model, "", r.ID), nil) }
+
+func (r Request) appendJSON(body []byte, binarySizes map[int]int) []byte {
+	body = appendTensors(body, "inputs", r.Inputs, binarySizes)
 	if len(r.Outputs) > 0 {
 		var output jsondata.Writer = func(body []byte, i int) []byte {
 			return append(jsondata.AppendString(append(body, `{"name":`...), r.Outputs[i]), '}')

@@ -250,6 +250,8 @@ class SupportedModelFormat(Schema):
     """The format, such as xgboost or lightgbm, in any letter case."""
     priority: int | None = field(default=None, metadata=wire("priority"))
     """Among the runtimes that could be selected, the highest priority wins. A tie is an error."""
+    version: str | None = field(default=None, metadata=wire("version"))
+    """The format's version, for runtimes that tell versions apart."""
 
 
 @dataclass(kw_only=True, slots=True, repr=False)
@@ -259,9 +261,13 @@ class ServingRuntimeSpec(Schema):
     containers: list[Container] = field(metadata=wire("containers", "[]Container"))
     """The serving container. It is told the model's name, format and URI in the variables
     SALVER_MODEL_NAME, SALVER_MODEL_FORMAT and SALVER_STORAGE_URI."""
-    features: list[Literal["logger", "batcher"]] | None = field(default=None, metadata=wire("features"))
-    """The fields of a component that the container honours, as Salver's own server does: logger and
-    batcher. A service that sets any other of the two is refused."""
+    features: list[Literal["logger", "batcher", "pvc"]] | None = field(default=None, metadata=wire("features"))
+    """What the container does as Salver's own server does. A service may set logger or batcher only if it
+    is listed. Without pvc, the path of a pvc:// URI is mounted at /mnt/models."""
+    protocol_versions: list[Literal["v1", "v2", "grpc-v1", "grpc-v2"]] | None = field(
+        default=None, metadata=wire("protocolVersions")
+    )
+    """The protocols that the container speaks. If none is listed, it suits any protocolVersion."""
     supported_model_formats: list[SupportedModelFormat] = field(
         metadata=wire("supportedModelFormats", "[]SupportedModelFormat")
     )
@@ -291,30 +297,6 @@ class Batcher(Schema):
 
 
 @dataclass(kw_only=True, slots=True, repr=False)
-class ModelSource(Schema):
-    """A model under a shorthand key, which stands for its format."""
-
-    args: list[str] | None = field(default=None, metadata=wire("args"))
-    command: list[str] | None = field(default=None, metadata=wire("command"))
-    env: list[EnvVar] | None = field(default=None, metadata=wire("env", "[]EnvVar"))
-    env_from: list[EnvFromSource] | None = field(default=None, metadata=wire("envFrom", "[]EnvFromSource"))
-    image: str | None = field(default=None, metadata=wire("image"))
-    image_pull_policy: Literal["Always", "IfNotPresent", "Never"] | None = field(
-        default=None, metadata=wire("imagePullPolicy")
-    )
-    liveness_probe: dict[str, Any] | None = field(default=None, metadata=wire("livenessProbe"))
-    ports: list[Port] | None = field(default=None, metadata=wire("ports", "[]Port"))
-    readiness_probe: dict[str, Any] | None = field(default=None, metadata=wire("readinessProbe"))
-    resources: Resources | None = field(default=None, metadata=wire("resources", "Resources"))
-    runtime: str | None = field(default=None, metadata=wire("runtime"))
-    runtime_version: str | None = field(default=None, metadata=wire("runtimeVersion"))
-    security_context: dict[str, Any] | None = field(default=None, metadata=wire("securityContext"))
-    startup_probe: dict[str, Any] | None = field(default=None, metadata=wire("startupProbe"))
-    storage_uri: str = field(metadata=wire("storageUri"))
-    volume_mounts: list[VolumeMount] | None = field(default=None, metadata=wire("volumeMounts", "[]VolumeMount"))
-
-
-@dataclass(kw_only=True, slots=True, repr=False)
 class ImagePullSecret(Schema):
     """LocalObjectReference contains enough information to let you locate the referenced object inside the
     same namespace."""
@@ -336,11 +318,93 @@ class Logger(Schema):
 
 
 @dataclass(kw_only=True, slots=True, repr=False)
+class ModelSource(Schema):
+    """A model under a shorthand key, which stands for its format."""
+
+    args: list[str] | None = field(default=None, metadata=wire("args"))
+    command: list[str] | None = field(default=None, metadata=wire("command"))
+    env: list[EnvVar] | None = field(default=None, metadata=wire("env", "[]EnvVar"))
+    env_from: list[EnvFromSource] | None = field(default=None, metadata=wire("envFrom", "[]EnvFromSource"))
+    image: str | None = field(default=None, metadata=wire("image"))
+    image_pull_policy: Literal["Always", "IfNotPresent", "Never"] | None = field(
+        default=None, metadata=wire("imagePullPolicy")
+    )
+    liveness_probe: dict[str, Any] | None = field(default=None, metadata=wire("livenessProbe"))
+    ports: list[Port] | None = field(default=None, metadata=wire("ports", "[]Port"))
+    protocol_version: Literal["v1", "v2", "grpc-v1", "grpc-v2"] | None = field(
+        default=None, metadata=wire("protocolVersion")
+    )
+    readiness_probe: dict[str, Any] | None = field(default=None, metadata=wire("readinessProbe"))
+    resources: Resources | None = field(default=None, metadata=wire("resources", "Resources"))
+    runtime: str | None = field(default=None, metadata=wire("runtime"))
+    runtime_version: str | None = field(default=None, metadata=wire("runtimeVersion"))
+    security_context: dict[str, Any] | None = field(default=None, metadata=wire("securityContext"))
+    startup_probe: dict[str, Any] | None = field(default=None, metadata=wire("startupProbe"))
+    storage_uri: str = field(metadata=wire("storageUri"))
+    volume_mounts: list[VolumeMount] | None = field(default=None, metadata=wire("volumeMounts", "[]VolumeMount"))
+
+
+@dataclass(kw_only=True, slots=True, repr=False)
+class Toleration(Schema):
+    """The pod this Toleration is attached to tolerates any taint that matches the triple <key,value,effect>
+    using the matching operator <operator>."""
+
+    effect: str | None = field(default=None, metadata=wire("effect"))
+    """Effect indicates the taint effect to match."""
+    key: str | None = field(default=None, metadata=wire("key"))
+    """Key is the taint key that the toleration applies to."""
+    operator: str | None = field(default=None, metadata=wire("operator"))
+    """Operator represents a key's relationship to the value."""
+    toleration_seconds: int | None = field(default=None, metadata=wire("tolerationSeconds"))
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute,
+    otherwise this field is ignored) tolerates the taint."""
+    value: str | None = field(default=None, metadata=wire("value"))
+    """Value is the taint value the toleration matches to."""
+
+
+@dataclass(kw_only=True, slots=True, repr=False)
+class Companion(Schema):
+    """The component that prepares requests for the predictor, and its answers for the client. The service's
+    address leads to it. It takes python or containers, and the predictor's other fields."""
+
+    affinity: dict[str, Any] | None = field(default=None, metadata=wire("affinity"))
+    annotations: dict[str, str] | None = field(default=None, metadata=wire("annotations"))
+    automount_service_account_token: bool | None = field(default=None, metadata=wire("automountServiceAccountToken"))
+    batcher: Batcher | None = field(default=None, metadata=wire("batcher", "Batcher"))
+    canary_traffic_percent: int | None = field(default=None, metadata=wire("canaryTrafficPercent"))
+    container_concurrency: int | None = field(default=None, metadata=wire("containerConcurrency"))
+    containers: list[Container] | None = field(default=None, metadata=wire("containers", "[]Container"))
+    image_pull_secrets: list[ImagePullSecret] | None = field(
+        default=None, metadata=wire("imagePullSecrets", "[]ImagePullSecret")
+    )
+    labels: dict[str, str] | None = field(default=None, metadata=wire("labels"))
+    logger: Logger | None = field(default=None, metadata=wire("logger", "Logger"))
+    max_replicas: int | None = field(default=None, metadata=wire("maxReplicas"))
+    min_replicas: int | None = field(default=None, metadata=wire("minReplicas"))
+    node_selector: dict[str, str] | None = field(default=None, metadata=wire("nodeSelector"))
+    priority_class_name: str | None = field(default=None, metadata=wire("priorityClassName"))
+    progress_deadline_seconds: int | None = field(default=None, metadata=wire("progressDeadlineSeconds"))
+    python: ModelSource | None = field(default=None, metadata=wire("python", "ModelSource"))
+    runtime_class_name: str | None = field(default=None, metadata=wire("runtimeClassName"))
+    scale_metric: Literal["concurrency", "rps", "cpu", "memory"] | None = field(
+        default=None, metadata=wire("scaleMetric")
+    )
+    scale_target: int | None = field(default=None, metadata=wire("scaleTarget"))
+    security_context: dict[str, Any] | None = field(default=None, metadata=wire("securityContext"))
+    service_account_name: str | None = field(default=None, metadata=wire("serviceAccountName"))
+    timeout: int | None = field(default=None, metadata=wire("timeout"))
+    tolerations: list[Toleration] | None = field(default=None, metadata=wire("tolerations", "[]Toleration"))
+    volumes: list[dict[str, Any]] | None = field(default=None, metadata=wire("volumes"))
+
+
+@dataclass(kw_only=True, slots=True, repr=False)
 class ModelFormat(Schema):
     """The library or format that the model was saved with. It selects the runtime."""
 
     name: str = field(metadata=wire("name"))
     """The format, such as xgboost or lightgbm, in any letter case."""
+    version: str | None = field(default=None, metadata=wire("version"))
+    """The format's version, for runtimes that tell versions apart."""
 
 
 @dataclass(kw_only=True, slots=True, repr=False)
@@ -367,6 +431,11 @@ class Model(Schema):
     """The library or format that the model was saved with. It selects the runtime."""
     ports: list[Port] | None = field(default=None, metadata=wire("ports", "[]Port"))
     """The one port that the server listens on; 8080 if unset."""
+    protocol_version: Literal["v1", "v2", "grpc-v1", "grpc-v2"] | None = field(
+        default=None, metadata=wire("protocolVersion")
+    )
+    """The protocol that the runtime must speak. For a transformer or an explainer it is also the one that
+    the predictor is called in."""
     readiness_probe: dict[str, Any] | None = field(default=None, metadata=wire("readinessProbe"))
     """When the server can take requests, as in 'kubectl explain pod.spec.containers.readinessProbe'. By
     default, when its port is open."""
@@ -382,28 +451,10 @@ class Model(Schema):
     startup_probe: dict[str, Any] | None = field(default=None, metadata=wire("startupProbe"))
     """When the server has started, as in 'kubectl explain pod.spec.containers.startupProbe'."""
     storage_uri: str = field(metadata=wire("storageUri"))
-    """The model's file or folder, such as s3://models/churn/v2 or an https:// URL. Give each version a path
-    of its own: a path that is overwritten cannot be rolled back."""
+    """The model's file or folder, such as s3://models/churn/v2. The other schemes are gs, az, https, hf,
+    oci and pvc. Give each version a path of its own: a path that is overwritten cannot be rolled back."""
     volume_mounts: list[VolumeMount] | None = field(default=None, metadata=wire("volumeMounts", "[]VolumeMount"))
     """Where the component's volumes are mounted."""
-
-
-@dataclass(kw_only=True, slots=True, repr=False)
-class Toleration(Schema):
-    """The pod this Toleration is attached to tolerates any taint that matches the triple <key,value,effect>
-    using the matching operator <operator>."""
-
-    effect: str | None = field(default=None, metadata=wire("effect"))
-    """Effect indicates the taint effect to match."""
-    key: str | None = field(default=None, metadata=wire("key"))
-    """Key is the taint key that the toleration applies to."""
-    operator: str | None = field(default=None, metadata=wire("operator"))
-    """Operator represents a key's relationship to the value."""
-    toleration_seconds: int | None = field(default=None, metadata=wire("tolerationSeconds"))
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute,
-    otherwise this field is ignored) tolerates the taint."""
-    value: str | None = field(default=None, metadata=wire("value"))
-    """Value is the taint value the toleration matches to."""
 
 
 @dataclass(kw_only=True, slots=True, repr=False)
@@ -426,7 +477,7 @@ class Predictor(Schema):
     """The most requests that one pod is given at once; 0 means no limit. Knative mode only."""
     containers: list[Container] | None = field(default=None, metadata=wire("containers", "[]Container"))
     """Your own server, as one container. It must listen on its port, 8080 by default, which it is also
-    given as $PORT."""
+    given as $PORT. Beside name, it takes model's other fields for the container."""
     huggingface: ModelSource | None = field(default=None, metadata=wire("huggingface", "ModelSource"))
     """Short for model with the format huggingface. It takes model's other fields."""
     image_pull_secrets: list[ImagePullSecret] | None = field(
@@ -497,9 +548,14 @@ class Predictor(Schema):
 class InferenceServiceSpec(Schema):
     """What to serve. Salver never changes it."""
 
+    explainer: Companion | None = field(default=None, metadata=wire("explainer", "Companion"))
+    """The component that answers :explain. It takes python or containers, and the predictor's other fields."""
     predictor: Predictor = field(metadata=wire("predictor", "Predictor"))
     """The component that runs the model. It takes exactly one of model, a shorthand key such as xgboost, or
     containers."""
+    transformer: Companion | None = field(default=None, metadata=wire("transformer", "Companion"))
+    """The component that prepares requests for the predictor, and its answers for the client. The service's
+    address leads to it. It takes python or containers, and the predictor's other fields."""
 
 
 @dataclass(kw_only=True, slots=True, repr=False)

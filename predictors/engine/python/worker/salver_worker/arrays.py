@@ -75,6 +75,8 @@ def to_array(value: Any) -> Array:
         array = np.asarray(value)
     except ValueError:  # rows of different lengths
         return np.fromiter(value, dtype=object)
+    if array.dtype.kind == "U" and isinstance(value, (list, tuple)):
+        array = np.array(value, dtype=object)  # numpy would write any number among the strings as one
     if array.dtype == object and array.size and all(isinstance(x, (int, float, np.number)) for x in array.flat):
         return np.asarray(array.tolist())
     if (

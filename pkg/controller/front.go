@@ -1,0 +1,81 @@
+package controller
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer"
+	"github.com/salver-dev/salver/pkg/workload"
+)
+
+// The service's one address leads to its front component. A transformer that is added takes the address
+// only once it is ready, and one that is removed stays until the address has left it.
+
+// lingerTime is how long a removed component is kept after that, while ingresses and nodes catch up.
+const lingerTime = 10 * time.Second
+
+func (p *pass) has(component string) bool {
+	return slices.ContainsFunc(p.workloads, func(w workload.Workload) bool { return w.Component == component })
+}
+
+// frontOf returns the component that a mode's address leads to, or is to.
+func (p *pass) frontOf(m *mode) string {
+	if !p.has(v1beta1.Transformer) {
+		return v1beta1.Predictor
+	}
+	leadsToPredictor := slices.ContainsFunc(p.addresses(m), func(address client.Object) bool {
+		return address.GetName() == p.isvc.Name && address.GetLabels()[v1beta1.ComponentLabel] == v1beta1.Predictor
+	})
+	if leadsToPredictor && (m != p.target || !p.transformerReady) {
+		return v1beta1.Predictor
+	}
+	return v1beta1.Transformer
+}
+
+// admitTransformer lets the transformer take the address, if the history knows it and it can answer.
+func (p *pass) admitTransformer() {
+	for _, w := range p.workloads {
+		if w.Component == v1beta1.Transformer && w.Baseline != nil {
+			c := p.report(p.target).Components[w.Component]
+			p.transformerReady = c.BaselineReady || (w.Settled() && c.CandidateReady)
+		}
+	}
+}
+
+// lingers reports whether an object that is not planned must stay for now. The time is kept only in
+// memory, as a restart can only lengthen it.
+func (p *pass) lingers(object client.Object) bool {
+	component := object.GetLabels()[v1beta1.ComponentLabel]
+	if _, inSpec := p.isvc.Spec.Component(component); inSpec {
+		return !p.has(component) // it is left out of the plan, for want of any template
+	}
+	if component == "" || object.GetName() == p.isvc.Name {
+		return false
+	}
+	front := p.report(p.target).Components[p.frontOf(p.target)]
+	since, known := p.removed.Get(object.GetUID())
+	if !known || front.Serving == deployer.ServingAsBefore {
+		since = time.Now()
+		p.removed.Set(object.GetUID(), since, time.Hour)
+	}
+	left := lingerTime - time.Since(since.(time.Time))
+	if left > 0 {
+		p.recheckWithin(left)
+	}
+	return left > 0
+}
+
+// forgetRemoved deletes the history of components that are gone, so that one that returns starts afresh.
+func (p *pass) forgetRemoved(ctx context.Context) {
+	for component, h := range p.histories {
+		if _, inSpec := p.isvc.Spec.Component(component); !inSpec {
+			for _, revision := range h {
+				p.fail(client.IgnoreNotFound(p.client.Delete(ctx, revision)))
+			}
+		}
+	}
+}

@@ -1,0 +1,201 @@
+package workload
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/salver-dev/salver/pkg/contract"
+)
+
+// These are KServe's, so that its users' Secrets work as they are.
+const (
+	secretAnnotation = "serving.kserve.io/storageSecretName"
+	s3Annotations    = "serving.kserve.io/s3-"
+	caBundleDir      = "/etc/ssl/custom-certs"
+	caBundleKey      = "cabundle.crt"
+)
+
+// Vault says what one namespace has for credentials, and never a value. Each method returns nil for an
+// object that is absent.
+type Vault interface {
+	Account(name string) (*corev1.ServiceAccount, error)
+	Secret(name string) (*Secret, error)
+}
+
+// Secret is what may be known of one.
+type Secret struct {
+	Name        string
+	Keys        []string
+	Annotations map[string]string
+}
+
+// ReferenceError says that an object that the spec names is absent.
+type ReferenceError struct{ error }
+
+// storeKeys has, for each store, the keys that make a Secret one for it, and the others that go along.
+var storeKeys = map[string]struct{ telling, others []string }{
+	contract.S3: {
+		[]string{"AWS_SECRET_ACCESS_KEY", contract.EnvLegacyS3Key},
+		[]string{"AWS_ACCESS_KEY_ID", contract.EnvLegacyS3KeyID, "AWS_SESSION_TOKEN", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_REGION",
+			"AWS_DEFAULT_REGION", "AWS_EC2_METADATA_DISABLED", contract.EnvS3Endpoint, contract.EnvS3UseHTTPS, contract.EnvS3VerifySSL,
+			contract.EnvS3VirtualBucket, contract.EnvS3Accelerate, contract.EnvS3Anonymous},
+	},
+	contract.GCS: {telling: []string{contract.EnvGoogleKey, "GOOGLE_APPLICATION_CREDENTIALS"}},
+	contract.Azure: {
+		[]string{"AZURE_STORAGE_ACCESS_KEY", "AZURE_STORAGE_KEY", "AZURE_STORAGE_CONNECTION_STRING", "AZURE_STORAGE_SAS_TOKEN", "AZURE_ACCESS_TOKEN", "AZURE_CLIENT_ID", "AZ_CLIENT_ID"},
+		[]string{"AZURE_CLIENT_SECRET", "AZURE_TENANT_ID", "AZ_CLIENT_SECRET", "AZ_TENANT_ID", "AZURE_STORAGE_ACCOUNT", "AZURE_ACCOUNT_NAME", "AZURE_SERVICE_URL"},
+	},
+	contract.HuggingFace: {[]string{"HF_TOKEN"}, []string{"HF_ENDPOINT"}},
+	contract.HTTP:        {[]string{"https-host"}, []string{"headers"}},
+}
+
+var renamedKeys = map[string]string{"https-host": contract.EnvHTTPHost, "headers": contract.EnvHTTPHeaders}
+
+// s3Settings pairs the end of each annotation with its variable, in a fixed order.
+var s3Settings = [][2]string{
+	{"endpoint", contract.EnvS3Endpoint}, {"usehttps", contract.EnvS3UseHTTPS}, {"region", "AWS_DEFAULT_REGION"},
+	{"verifyssl", contract.EnvS3VerifySSL}, {"usevirtualbucket", contract.EnvS3VirtualBucket}, {"useaccelerate", contract.EnvS3Accelerate},
+	{"useanoncredential", contract.EnvS3Anonymous}, {"cabundle", "AWS_CA_BUNDLE"},
+}
+
+// credentials finds those of one container's store.
+type credentials struct {
+	*Template
+	container *corev1.Container
+	vault     Vault
+	store     string
+}
+
+// addCredentials gives the container references to the credentials of its URI's store, unless it has its
+// own. named is the Secret of the annotation, if any.
+func (t *Template) addCredentials(c *corev1.Container, uri, named string, vault Vault) error {
+	cr := credentials{t, c, vault, contract.Store(uri)}
+	if _, known := storeKeys[cr.store]; vault == nil || (!known && cr.store != contract.OCI) {
+		return nil
+	}
+	account, err := vault.Account(cmp.Or(t.Spec.ServiceAccountName, "default"))
+	if err != nil {
+		return err
+	}
+	account = cmp.Or(account, &corev1.ServiceAccount{})
+	if cr.store == contract.OCI {
+		cr.addPullSecrets(named, account)
+		return nil
+	}
+	secret, err := cr.choose(named, account)
+	if err != nil || (secret == nil && !(cr.store == contract.S3 && hasS3Annotation(account.Annotations))) {
+		return err
+	}
+	if own, err := cr.hasOwn(); own || err != nil {
+		return err
+	}
+	secret = cmp.Or(secret, &Secret{})
+	if cr.store == contract.S3 {
+		cr.addS3Settings(secret.Annotations, account.Annotations)
+	}
+	keys := storeKeys[cr.store]
+	for _, key := range slices.Concat(keys.telling, keys.others) {
+		if slices.Contains(secret.Keys, key) {
+			cr.set(fromSecret(cmp.Or(renamedKeys[key], key), secret.Name, key))
+		}
+	}
+	return nil
+}
+
+func fromSecret(variable, secret, key string) corev1.EnvVar {
+	return corev1.EnvVar{Name: variable, ValueFrom: &corev1.EnvVarSource{
+		SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: key},
+	}}
+}
+
+func (cr credentials) set(variable corev1.EnvVar) {
+	if !HasEnv(cr.container, variable.Name) {
+		cr.container.Env = append(cr.container.Env, variable)
+	}
+}
+
+func (cr credentials) tells(secret *Secret) bool {
+	return secret != nil && slices.ContainsFunc(storeKeys[cr.store].telling, func(key string) bool { return slices.Contains(secret.Keys, key) })
+}
+
+func (cr credentials) suits(secret *Secret) bool {
+	return cr.tells(secret) || (secret != nil && cr.store == contract.S3 && hasS3Annotation(secret.Annotations))
+}
+
+func hasS3Annotation(annotations map[string]string) bool {
+	return slices.ContainsFunc(s3Settings, func(s [2]string) bool { return annotations[s3Annotations+s[0]] != "" })
+}
+
+// choose takes the last of an account's Secrets that suits, as KServe's merging of them does.
+func (cr credentials) choose(named string, account *corev1.ServiceAccount) (*Secret, error) {
+	if named != "" {
+		secret, err := cr.vault.Secret(named)
+		switch {
+		case err == nil && secret == nil:
+			return nil, ReferenceError{fmt.Errorf("the annotation %s names the Secret %q, which does not exist: create it", secretAnnotation, named)}
+		case err != nil || cr.suits(secret):
+			return secret, err
+		}
+		// It may be meant for another component's store.
+		return nil, nil
+	}
+	for _, reference := range slices.Backward(account.Secrets) {
+		if secret, err := cr.vault.Secret(reference.Name); err != nil || cr.suits(secret) {
+			return secret, err
+		}
+	}
+	return nil, nil
+}
+
+// hasOwn keeps one store's keys from being mixed with another's endpoint.
+func (cr credentials) hasOwn() (bool, error) {
+	if slices.ContainsFunc(storeKeys[cr.store].telling, func(key string) bool { return HasEnv(cr.container, key) }) {
+		return true, nil
+	}
+	for _, source := range cr.container.EnvFrom {
+		if source.SecretRef != nil && source.Prefix == "" {
+			if secret, err := cr.vault.Secret(source.SecretRef.Name); err != nil || cr.tells(secret) {
+				return true, err
+			}
+		}
+	}
+	return false, nil
+}
+
+func (cr credentials) addS3Settings(secret, account map[string]string) {
+	setting := func(name string) string { return cmp.Or(secret[s3Annotations+name], account[s3Annotations+name]) }
+	if bundle := setting("cabundle-configmap"); bundle != "" {
+		// As in KServe, s3-cabundle then says where the ConfigMap's file is to appear.
+		file := cmp.Or(setting("cabundle"), path.Join(caBundleDir, caBundleKey))
+		cr.set(corev1.EnvVar{Name: "AWS_CA_BUNDLE", Value: literal(file)})
+		cr.mount(cr.container, corev1.VolumeMount{Name: "salver-ca", MountPath: path.Dir(file), ReadOnly: true},
+			corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: bundle}}})
+	}
+	for _, s := range s3Settings {
+		if value := setting(s[0]); value != "" {
+			cr.set(corev1.EnvVar{Name: s[1], Value: literal(value)})
+		}
+	}
+}
+
+// addPullSecrets follows Kubernetes, where the account's count only for a pod that names none.
+func (cr credentials) addPullSecrets(named string, account *corev1.ServiceAccount) {
+	secrets := cr.Spec.ImagePullSecrets
+	if len(secrets) == 0 {
+		secrets = account.ImagePullSecrets
+	}
+	if named != "" {
+		secrets = []corev1.LocalObjectReference{{Name: named}}
+	}
+	for i, secret := range secrets {
+		variable := fromSecret(contract.EnvPullSecretPrefix+strconv.Itoa(i), secret.Name, corev1.DockerConfigJsonKey)
+		variable.ValueFrom.SecretKeyRef.Optional = ptr.To(true)
+		cr.set(variable)
+	}
+}

@@ -1,0 +1,64 @@
+package predictors
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/salver-dev/salver/predictors/engine/relay"
+	"github.com/salver-dev/salver/predictors/internal/excerpt"
+	"github.com/salver-dev/salver/predictors/internal/modelfile"
+)
+
+// companionFormats are the Python files that run as a transformer or an explainer. Each has a module
+// FORMAT_loader in the Python worker.
+var companionFormats = []string{"transformer", "explainer"}
+
+func openCompanion(ctx context.Context, config Config, path string) (*model, error) {
+	l := loading{Config: config, path: path}
+	if isDir(path) {
+		file, err := findScript(path, config.Format)
+		if err != nil {
+			return nil, err
+		}
+		l.path, l.folder = file, filepath.Dir(file)
+	}
+	digest, err := modelfile.Digest(path)
+	if err != nil {
+		return nil, err
+	}
+	file := modelfile.File{Path: l.path, Name: filepath.Base(l.path), Format: config.Format}
+	functions, err := l.python(ctx, config.Format)
+	if err != nil {
+		return nil, fmt.Errorf("loading %s as the %s: %w", file.Name, config.Format, err)
+	}
+	options := relay.Options{Name: config.Name, Predictor: config.PredictorHost, Explainer: config.ExplainerHost, Protocol: config.PredictorProtocol}
+	return &model{relay.New(functions, options), file, digest}, nil
+}
+
+// findScript takes transformer.py or explainer.py, or else the folder's only Python file. It looks into the
+// one folder that an archive may have at its top.
+func findScript(dir, format string) (string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return "", err
+	}
+	if len(entries) == 1 && entries[0].IsDir() {
+		return findScript(filepath.Join(dir, entries[0].Name()), format)
+	}
+	var scripts []string
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".py" && entry.Name()[0] != '.' {
+			scripts = append(scripts, entry.Name())
+		}
+	}
+	switch {
+	case slices.Contains(scripts, format+".py"):
+		return filepath.Join(dir, format+".py"), nil
+	case len(scripts) == 1:
+		return filepath.Join(dir, scripts[0]), nil
+	}
+	return "", fmt.Errorf("the folder has %d Python files (%s); call the one to run %s.py", len(scripts), excerpt.List(scripts), format)
+}

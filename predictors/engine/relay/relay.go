@@ -1,0 +1,126 @@
+// Package relay is the engine of a transformer or an explainer: the user's functions, around a call to the
+// predictor.
+package relay
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/salver-dev/salver/predictors/engine"
+	"github.com/salver-dev/salver/predictors/tensor"
+)
+
+// The functions that the user's file may have. Each is an output of the Python engine that runs it.
+const (
+	preprocess  = "preprocess"
+	postprocess = "postprocess"
+	explain     = "explain"
+)
+
+// parallel is high because a call mostly waits for the predictor. The workers have a queue of their own.
+const parallel = 256
+
+// Options says what to call.
+type Options struct {
+	// Name is the model's, at the predictor too.
+	Name string
+	// Predictor and Explainer are hosts. With no Explainer, the predictor explains.
+	Predictor, Explainer string
+	// Protocol is v1 or v2. If it is empty, the predictor is asked which it speaks.
+	Protocol string
+}
+
+type relay struct {
+	functions            engine.Engine
+	predictor, explainer *upstream
+}
+
+// New returns an engine around the user's functions, and closes them with it.
+func New(functions engine.Engine, o Options) engine.Engine {
+	r := &relay{functions: functions, predictor: newUpstream("predictor", o.Predictor, o.Name, o.Protocol)}
+	if r.explainer = r.predictor; o.Explainer != "" {
+		r.explainer = newUpstream("explainer", o.Explainer, o.Name, "v1")
+	}
+	return r
+}
+
+func (r *relay) Metadata() engine.Metadata {
+	inner := r.functions.Metadata()
+	return engine.Metadata{Platform: inner.Platform, Declared: inner.Declared, Parallel: parallel}
+}
+
+func (r *relay) Close() error {
+	r.predictor.client.CloseIdleConnections()
+	r.explainer.client.CloseIdleConnections()
+	return r.functions.Close()
+}
+
+func (r *relay) has(function string) bool {
+	return slices.ContainsFunc(r.functions.Metadata().Outputs, func(s tensor.Spec) bool { return s.Name == function })
+}
+
+// apply calls a function, if the file has it. A result that has no names of its own gets the given one.
+func (r *relay) apply(ctx context.Context, function string, tensors []tensor.Tensor, name string) ([]tensor.Tensor, error) {
+	if !r.has(function) {
+		return tensors, nil
+	}
+	results, err := r.functions.Predict(ctx, tensors, function)
+	if len(results) == 1 && results[0].Name == function {
+		results[0].Name = name
+	}
+	return results, err
+}
+
+func (r *relay) Predict(ctx context.Context, inputs []tensor.Tensor, wanted ...string) ([]tensor.Tensor, error) {
+	inputs, err := r.apply(ctx, preprocess, inputs, engine.Input)
+	if err != nil {
+		return nil, err
+	}
+	outputs, err := r.predictor.predict(ctx, inputs, wanted)
+	if err != nil || !r.has(postprocess) {
+		return outputs, err
+	}
+	name := engine.Predict
+	if len(outputs) == 1 {
+		name, outputs[0].Name = outputs[0].Name, engine.Input
+	}
+	outputs, err = r.apply(ctx, postprocess, outputs, name)
+	if refused, ok := errors.AsType[*engine.InputError](err); ok {
+		return nil, fmt.Errorf("postprocess: %s", refused.Message) // what it was given is not the client's
+	}
+	return outputs, err
+}
+
+// Explanation implements engine.Relay.
+func (r *relay) Explanation(ctx context.Context, inputs []tensor.Tensor) ([]byte, error) {
+	if !r.has(explain) {
+		inputs, err := r.apply(ctx, preprocess, inputs, engine.Input)
+		if err != nil {
+			return nil, err
+		}
+		return r.explainer.postRows(ctx, ":explain", inputs)
+	}
+	// The function calls the predictor itself, as often as it likes, so it is told how.
+	way, err := json.Marshal(map[string]any{"url": r.predictor.v1URL(":predict"), "headers": forwarded(ctx)})
+	if err != nil {
+		return nil, err
+	}
+	results, err := r.functions.Predict(ctx, append(inputs, tensor.Tensor{Name: "salver/predictor", Data: []string{string(way)}}), explain)
+	if err != nil {
+		return nil, err
+	}
+	var result struct {
+		Status int
+		Error  string
+	}
+	body := []byte(results[0].Data.([]string)[0])
+	if json.Unmarshal(body, &result) == nil && result.Error != "" {
+		return nil, &engine.StatusError{Status: cmp.Or(result.Status, http.StatusServiceUnavailable), Message: "the predictor: " + result.Error}
+	}
+	return append(body, '\n'), nil
+}

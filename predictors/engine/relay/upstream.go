@@ -1,0 +1,211 @@
+package relay
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/predictors/engine"
+	"github.com/salver-dev/salver/predictors/internal/excerpt"
+	v1 "github.com/salver-dev/salver/predictors/protocol/v1"
+	v2 "github.com/salver-dev/salver/predictors/protocol/v2"
+	"github.com/salver-dev/salver/predictors/tensor"
+)
+
+const (
+	maxAnswerBytes = 1 << 30
+	// retryTime covers a change of route, as in a switch of mode.
+	retryTime = 10 * time.Second
+)
+
+// dialect is how a server is called.
+type dialect struct{ v2, binary bool }
+
+// upstream is the predictor or the explainer.
+type upstream struct {
+	role, base, name, protocol string
+	client                     *http.Client
+	known                      atomic.Pointer[dialect]
+}
+
+func newUpstream(role, host, name, protocol string) *upstream {
+	if !strings.Contains(host, "://") {
+		host = "http://" + host
+	}
+	transport := &http.Transport{MaxIdleConnsPerHost: parallel, IdleConnTimeout: 30 * time.Second}
+	return &upstream{role: role, base: strings.TrimRight(host, "/"), name: name, protocol: protocol, client: &http.Client{Transport: transport}}
+}
+
+func (u *upstream) v1URL(verb string) string { return u.base + "/v1/models/" + u.name + verb }
+
+func forwarded(ctx context.Context) http.Header {
+	if caller, ok := ctx.Value(engine.CallerKey{}).(engine.Caller); ok {
+		return caller.Forwarded()
+	}
+	return http.Header{}
+}
+
+type answer struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (u *upstream) once(ctx context.Context, address string, body []byte, jsonLength int) (answer, error) {
+	method := http.MethodPost
+	if body == nil {
+		method = http.MethodGet
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	if err != nil {
+		return answer{}, backoff.Permanent(err)
+	}
+	request.Header = forwarded(ctx)
+	request.Header.Set("Content-Type", "application/json")
+	if jsonLength > 0 {
+		request.Header.Set("Content-Type", "application/octet-stream")
+		request.Header.Set(v2.HeaderLength, strconv.Itoa(jsonLength))
+	}
+	response, err := u.client.Do(request)
+	if err != nil {
+		return answer{}, errors.Unwrap(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	text, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
+	return answer{response.StatusCode, response.Header, text}, err
+}
+
+// send tries again while it is the way there that fails. Model servers write their own errors as JSON.
+func (u *upstream) send(ctx context.Context, address string, body []byte, jsonLength int) (answer, error) {
+	got, err := backoff.Retry(ctx, func() (answer, error) {
+		got, err := u.once(ctx, address, body, jsonLength)
+		routing := slices.Contains([]int{http.StatusNotFound, http.StatusBadGateway, http.StatusServiceUnavailable}, got.status)
+		if err == nil && routing && !json.Valid(got.body) {
+			u.client.CloseIdleConnections() // they may lead to an ingress that no longer has the name
+			err = fmt.Errorf("the way there answered %d", got.status)
+		}
+		return got, err
+	}, backoff.WithMaxElapsedTime(retryTime), backoff.WithBackOff(&backoff.ExponentialBackOff{InitialInterval: 20 * time.Millisecond, Multiplier: 2, MaxInterval: time.Second}))
+	switch {
+	case ctx.Err() != nil:
+		return got, ctx.Err()
+	case err != nil:
+		return got, &engine.StatusError{Status: http.StatusServiceUnavailable, Message: fmt.Sprintf("the %s cannot be reached: %v", u.role, err)}
+	}
+	return got, nil
+}
+
+// post returns only an answer that is a success.
+func (u *upstream) post(ctx context.Context, address string, body []byte, jsonLength int) (answer, error) {
+	got, err := u.send(ctx, address, body, jsonLength)
+	if err != nil {
+		return got, err
+	}
+	if caller, ok := ctx.Value(engine.CallerKey{}).(engine.Caller); ok && u.role == "predictor" {
+		caller.Answered(got.header)
+	}
+	if got.status == http.StatusOK {
+		return got, nil
+	}
+	if got.header.Get(contract.RevisionHeader) == "" {
+		u.known.Store(nil) // a rollout may have brought another server
+	}
+	var refusal struct{ Error string }
+	if json.Unmarshal(got.body, &refusal) != nil || refusal.Error == "" {
+		refusal.Error = excerpt.Quote(string(got.body))
+	}
+	if got.status < http.StatusBadRequest {
+		got.status = http.StatusBadGateway
+	}
+	return got, &engine.StatusError{Status: got.status, Message: "the " + u.role + ": " + refusal.Error}
+}
+
+func (u *upstream) postRows(ctx context.Context, verb string, inputs []tensor.Tensor) ([]byte, error) {
+	body, err := v1.EncodeRequest(inputs)
+	if err != nil {
+		return nil, err
+	}
+	got, err := u.post(ctx, u.v1URL(verb), body, 0)
+	return got.body, err
+}
+
+func (u *upstream) dialect(ctx context.Context) (dialect, error) {
+	if known := u.known.Load(); known != nil {
+		return *known, nil
+	}
+	if u.protocol == "v1" {
+		return dialect{}, nil
+	}
+	got, err := u.send(ctx, u.base+"/v2", nil, 0)
+	if err != nil && got.status != http.StatusNotFound {
+		return dialect{}, err
+	}
+	var server struct{ Extensions []string }
+	_ = json.Unmarshal(got.body, &server)
+	found := dialect{v2: got.status == http.StatusOK || u.protocol != "", binary: slices.Contains(server.Extensions, "binary_tensor_data")}
+	u.known.Store(&found)
+	return found, nil
+}
+
+func (u *upstream) predict(ctx context.Context, inputs []tensor.Tensor, wanted []string) (outputs []tensor.Tensor, err error) {
+	spoken, err := u.dialect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if spoken.v2 {
+		outputs, err = u.infer(ctx, v2.Request{Inputs: inputs, Outputs: wanted, BinaryOutputs: spoken.binary})
+	} else {
+		outputs, err = u.predictV1(ctx, inputs, wanted)
+	}
+	return outputs, err
+}
+
+func (u *upstream) predictV1(ctx context.Context, inputs []tensor.Tensor, wanted []string) ([]tensor.Tensor, error) {
+	verb := ":predict"
+	if len(wanted) > 0 {
+		verb += "?" + url.Values{"output": wanted}.Encode()
+	}
+	body, err := u.postRows(ctx, verb, inputs)
+	if err != nil {
+		return nil, err
+	}
+	outputs, err := v1.DecodeAnswer(body)
+	return outputs, u.unreadable(err)
+}
+
+func (u *upstream) infer(ctx context.Context, request v2.Request) ([]tensor.Tensor, error) {
+	body, jsonLength, err := request.Encode()
+	if err != nil {
+		return nil, err
+	}
+	got, err := u.post(ctx, u.base+"/v2/models/"+u.name+"/infer", body, jsonLength)
+	if err != nil {
+		return nil, err
+	}
+	split, err := strconv.Atoi(got.header.Get(v2.HeaderLength))
+	if err != nil || split < 0 || split > len(got.body) {
+		split = len(got.body)
+	}
+	outputs, err := v2.DecodeAnswer(got.body[:split], got.body[split:])
+	return outputs, u.unreadable(err)
+}
+
+func (u *upstream) unreadable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &engine.StatusError{Status: http.StatusBadGateway, Message: fmt.Sprintf("the %s's answer cannot be read: %v", u.role, err)}
+}

@@ -1,0 +1,30 @@
+package v1
+
+import (
+	"encoding/json"
+	"errors"
+
+	"github.com/salver-dev/salver/predictors/engine"
+	"github.com/salver-dev/salver/predictors/tensor"
+)
+
+// EncodeRequest returns the body of a request. Inputs other than one called "input" keep their names.
+func EncodeRequest(inputs []tensor.Tensor) ([]byte, error) {
+	return encode("instances", inputs, len(inputs) != 1 || inputs[0].Name != engine.Input)
+}
+
+// DecodeAnswer reads any server's answer to :predict. An output with no name is called "predict".
+func DecodeAnswer(body []byte) ([]tensor.Tensor, error) {
+	var answer struct{ Predictions json.RawMessage }
+	if err := json.Unmarshal(body, &answer); err != nil {
+		return nil, err
+	}
+	if answer.Predictions == nil {
+		return nil, errors.New("it has no predictions")
+	}
+	outputs, err := NewDecoder(engine.Metadata{}).Decode(append(append([]byte(`{"instances":`), answer.Predictions...), '}'))
+	if len(outputs) == 1 && outputs[0].Name == engine.Input {
+		outputs[0].Name = engine.Predict
+	}
+	return outputs, err
+}

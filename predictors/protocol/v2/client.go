@@ -1,0 +1,57 @@
+package v2
+
+import (
+	"errors"
+
+	"github.com/salver-dev/salver/predictors/internal/jsonscan"
+	"github.com/salver-dev/salver/predictors/protocol/internal/jsondata"
+	"github.com/salver-dev/salver/predictors/tensor"
+)
+
+// Encode returns the request's body, and the length of its JSON if binary tensors follow. With
+// BinaryOutputs the inputs are binary too.
+func (r Request) Encode() (body []byte, jsonLength int, err error) {
+	if !r.BinaryOutputs {
+		return r.appendJSON([]byte(`{"parameters":{}`), nil), 0, nil
+	}
+	var binary []byte
+	sizes := map[int]int{}
+	for i, t := range r.Inputs {
+		if start := len(binary); t.Missing == nil {
+			if binary, err = t.AppendBinary(binary); err != nil {
+				return nil, 0, err
+			}
+			sizes[i] = len(binary) - start
+		}
+	}
+	body = r.appendJSON([]byte(`{"parameters":{"binary_data_output":true}`), sizes)
+	return append(body, binary...), len(body), nil
+}
+
+// DecodeAnswer reads the outputs of any server's answer, and passes over what else it says.
+func DecodeAnswer(json, binary []byte) (outputs []tensor.Tensor, err error) {
+	r := &reader{Scanner: jsonscan.New(json), binary: binary, lenient: true}
+	err = r.object(fields{"outputs": r.list("outputs", func() error {
+		output, err := r.input()
+		outputs = append(outputs, output)
+		return err
+	})})
+	if err == nil && len(outputs) == 0 {
+		err = errors.New("it has no outputs")
+	}
+	return outputs, err
+}
+
+// skip passes over one value of any kind.
+func (r *reader) skip(depth int) error {
+	switch kind := r.Peek(); {
+	case depth > r.MaxNesting:
+		return errors.New("a value is nested too deep")
+	case kind == jsonscan.Object:
+		return r.Object(func([]byte) error { return r.skip(depth + 1) })
+	case kind == jsonscan.List:
+		return r.List(func(int) error { return r.skip(depth + 1) })
+	}
+	_, err := new(jsondata.Values).Read(r.Scanner)
+	return err
+}

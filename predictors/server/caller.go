@@ -1,0 +1,37 @@
+package server
+
+import (
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/predictors/telemetry"
+)
+
+// Forwarded implements engine.Caller. The time is rounded up, so that this server's own timeout comes first.
+func (x *exchange) Forwarded() http.Header {
+	header := telemetry.TraceHeaders(x.ctx)
+	header.Set(requestIDHeader, x.id)
+	// KServe's logger pairs events by this one.
+	header.Set("Ce-Id", x.id)
+	header.Set(contract.TimeoutHeader, strconv.FormatInt(max(time.Until(x.givesUp).Milliseconds(), 0)+10, 10))
+	return header
+}
+
+// Answered implements engine.Caller.
+func (x *exchange) Answered(header http.Header) {
+	if revision := header.Get(contract.RevisionHeader); revision != "" {
+		x.w.Header().Set(contract.PredictorRevisionHeader, revision)
+	}
+}
+
+// callersTimeout reads what Forwarded has written. It gives 0 for no timeout.
+func callersTimeout(header http.Header) time.Duration {
+	if values := header[contract.TimeoutHeader]; values != nil {
+		if milliseconds, err := strconv.ParseUint(values[0], 10, 32); err == nil {
+			return time.Duration(milliseconds) * time.Millisecond
+		}
+	}
+	return 0
+}

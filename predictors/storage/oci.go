@@ -1,0 +1,147 @@
+package storage
+
+import (
+	"archive/tar"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/docker/cli/cli/config"
+	"github.com/google/go-containerregistry/pkg/authn"
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/partial"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
+
+	"github.com/salver-dev/salver/pkg/contract"
+)
+
+// titleAnnotation names the file that a layer of an artifact is.
+const titleAnnotation = "org.opencontainers.image.title"
+
+// ociSource is an image with the model under /models, or an artifact whose layers are its files.
+type ociSource struct{ name.Reference }
+
+func newOCISource(uri string) (source, error) {
+	_, rest, _ := strings.Cut(uri, "://")
+	reference, err := name.ParseReference(strings.TrimRight(rest, "/"))
+	if err != nil {
+		return nil, errors.New("write oci://REGISTRY/REPOSITORY:TAG, in lower case; credentials go in imagePullSecrets")
+	}
+	return ociSource{reference}, nil
+}
+
+// pullSecrets is the keychain of the pod's imagePullSecrets.
+type pullSecrets struct{}
+
+func (pullSecrets) Resolve(target authn.Resource) (authn.Authenticator, error) {
+	registry := target.RegistryStr()
+	if registry == name.DefaultRegistry {
+		registry = authn.DefaultAuthKey
+	}
+	for _, variable := range os.Environ() {
+		if key, text, _ := strings.Cut(variable, "="); strings.HasPrefix(key, contract.EnvPullSecretPrefix) {
+			file, err := config.LoadFromReader(strings.NewReader(text))
+			if err != nil {
+				return nil, failure(contract.InvalidConfiguration, "an image pull secret is not a valid .dockerconfigjson")
+			}
+			file.CredentialsStore, file.CredentialHelpers = "", nil // these name programs
+			if auth, _ := file.GetAuthConfig(registry); auth.Username != "" || auth.IdentityToken != "" {
+				return authn.FromConfig(authn.AuthConfig{Username: auth.Username, Password: auth.Password, IdentityToken: auth.IdentityToken}), nil
+			}
+		}
+	}
+	return authn.Anonymous, nil
+}
+
+func registryOptions(ctx context.Context) []remote.Option {
+	return []remote.Option{
+		remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.NewMultiKeychain(pullSecrets{}, authn.DefaultKeychain)),
+		remote.WithRetryStatusCodes(),
+	}
+}
+
+func explainRegistry(err error) error {
+	if answer, ok := errors.AsType[*transport.Error](err); ok {
+		return statusError(answer.StatusCode, "check the repository and the tag", "check the repository, and imagePullSecrets")
+	}
+	return err
+}
+
+func (s ociSource) fetch(ctx context.Context, d *download) (string, error) {
+	var (
+		image    v1.Image
+		manifest *v1.Manifest
+	)
+	if err := d.retry(ctx, func(ctx context.Context, _ watcher) (err error) {
+		if image, err = remote.Image(s.Reference, registryOptions(ctx)...); err == nil {
+			manifest, err = image.Manifest()
+		}
+		return explainRegistry(err)
+	}); err != nil {
+		return "", err
+	}
+	artifact := !slices.ContainsFunc(manifest.Layers, func(l v1.Descriptor) bool { return l.Annotations[titleAnnotation] == "" })
+	objects, flat := map[string]object{}, stored{Image: image}
+	for _, layer := range manifest.Layers {
+		file := layer.Digest.Hex
+		if artifact {
+			file = layer.Annotations[titleAnnotation]
+		}
+		objects[file] = object{file, known(description{size: layer.Size, checksum: sha256Sum(layer.Digest.Hex)}), s.blob(layer.Digest)}
+		flat.files = append(flat.files, filepath.Join(d.folder(), file))
+	}
+	if err := d.all(ctx, slices.Collect(maps.Values(objects))...); err != nil || (artifact && len(objects) > 0) {
+		return d.folder(), err
+	}
+	content := mutate.Extract(flat)
+	defer func() { _ = content.Close() }()
+	return d.unpack(ctx, func(u *unpacker) error {
+		if err := u.tar(tar.NewReader(content), "models/"); err != nil || u.entries > 0 {
+			return err
+		}
+		return failure(contract.ModelNotFound, "not found: the image has nothing under /models")
+	})
+}
+
+func (s ociSource) blob(digest v1.Hash) func(context.Context, int64, int64) (io.ReadCloser, error) {
+	return func(ctx context.Context, _, _ int64) (content io.ReadCloser, err error) {
+		layer, err := remote.Layer(s.Context().Digest(digest.String()), registryOptions(ctx)...)
+		if err == nil {
+			content, err = layer.Compressed()
+		}
+		return content, explainRegistry(err)
+	}
+}
+
+// stored is an image whose layers have been downloaded and checked.
+type stored struct {
+	v1.Image
+	files []string
+}
+
+func (s stored) Layers() (layers []v1.Layer, err error) {
+	for _, file := range s.files {
+		layer, err := partial.CompressedToLayer(storedLayer{file: file})
+		if err != nil {
+			return nil, err
+		}
+		layers = append(layers, layer)
+	}
+	return layers, nil
+}
+
+// storedLayer has only what flattening calls.
+type storedLayer struct {
+	partial.CompressedLayer
+	file string
+}
+
+func (l storedLayer) Compressed() (io.ReadCloser, error) { return os.Open(l.file) }
