@@ -22,6 +22,10 @@ func main() {
 		contents.Env = append(contents.Env, variable)
 		return nil
 	})
+	flag.Func("entrypoint", "a word of the command to run, in place of the program; may be repeated", func(word string) error {
+		contents.Entrypoint = append(contents.Entrypoint, word)
+		return nil
+	})
 	flag.Parse()
 	if err := run(*tag, *out, contents, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "image:", err)

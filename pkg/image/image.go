@@ -31,6 +31,8 @@ type Contents struct {
 	Base string
 	// Env has variables as NAME=VALUE.
 	Env []string
+	// Entrypoint, if any, is run in place of Program.
+	Entrypoint []string
 }
 
 // New returns an image for this machine's architecture that runs as an unprivileged user. The same
@@ -61,11 +63,14 @@ func New(contents Contents) (v1.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	if contents.Entrypoint == nil {
+		contents.Entrypoint = []string{entrypoint}
+	}
 	base, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS:           "linux",
 		Architecture: runtime.GOARCH,
 		RootFS:       v1.RootFS{Type: "layers"},
-		Config:       v1.Config{User: user, Entrypoint: []string{entrypoint}, Env: contents.Env},
+		Config:       v1.Config{User: user, Entrypoint: contents.Entrypoint, Env: contents.Env},
 	})
 	if err != nil {
 		return nil, err

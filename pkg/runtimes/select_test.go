@@ -4,6 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/yaml"
+
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 	"github.com/salver-dev/salver/pkg/runtimes"
 )
@@ -40,5 +43,31 @@ func TestSelect(t *testing.T) {
 		if !strings.HasPrefix(got.Name, c.want) {
 			t.Errorf("format %q, runtime %q: got %s, want %s", c.format, c.runtime, got.Name, c.want)
 		}
+	}
+}
+
+func TestVersionAndProtocolNarrowTheChoice(t *testing.T) {
+	g := NewWithT(t)
+	var catalog runtimes.Catalog
+	g.Expect(yaml.UnmarshalStrict([]byte(`cluster:
+- {name: old, spec: {protocolVersions: [v1], supportedModelFormats: [{name: tf, version: "1", autoSelect: true, priority: 2}]}}
+- {name: new, spec: {protocolVersions: [v1, v2], supportedModelFormats: [{name: tf, version: "1"}, {name: tf, version: "2", autoSelect: true, priority: 1}]}}
+`), &catalog)).To(Succeed())
+	for model, want := range map[string]string{
+		"modelFormat: {name: tf}":                                    "^old$",
+		"modelFormat: {name: tf, version: '2'}":                      "^new$",
+		"modelFormat: {name: tf}, protocolVersion: v2":               "^new$",
+		"modelFormat: {name: tf, version: '1'}, runtime: new":        "^new$",
+		"modelFormat: {name: tf, version: '1'}, protocolVersion: v2": "name one of these as runtime: new",
+		"modelFormat: {name: tf, version: '3'}":                      `in version "3"; the nearest are new \(tf 1, tf 2; over \[v1 v2\]\), old`,
+		"modelFormat: {name: tf}, protocolVersion: v2, runtime: old": `"old" does not load the format "tf" over the protocol v2`,
+	} {
+		var spec v1beta1.ModelSpec
+		g.Expect(yaml.UnmarshalStrict([]byte("{"+model+"}"), &spec)).To(Succeed())
+		picked, err := catalog.Select(&spec)
+		if err != nil {
+			picked.Name = err.Error()
+		}
+		g.Expect(picked.Name).To(MatchRegexp(want), model)
 	}
 }

@@ -61,7 +61,7 @@ func (d *download) unpacked(ctx context.Context, location string) (string, error
 		return location, nil
 	}
 	return d.unpack(ctx, func(u *unpacker) error {
-		if err := u.tar(tar.NewReader(stream), ""); err != nil {
+		if err := u.tar(tar.NewReader(stream), func(name string, _ bool) (string, bool) { return name, true }); err != nil {
 			return err
 		}
 		// gzip checks its sum at the end, after tar's padding.
@@ -109,8 +109,8 @@ type link struct {
 	hard         bool
 }
 
-// tar takes the entries below a prefix.
-func (u *unpacker) tar(archive *tar.Reader, prefix string) error {
+// tar takes the entries for which place gives a name.
+func (u *unpacker) tar(archive *tar.Reader, place func(name string, isDir bool) (string, bool)) error {
 	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
@@ -118,17 +118,11 @@ func (u *unpacker) tar(archive *tar.Reader, prefix string) error {
 		} else if err != nil {
 			return err
 		}
-		below := func(name string) (string, bool) {
-			if prefix == "" {
-				return name, true
-			}
-			return strings.CutPrefix(strings.TrimPrefix(path.Clean(name), "/"), prefix)
-		}
-		name, wanted := below(header.Name)
+		name, wanted := place(header.Name, header.Typeflag == tar.TypeDir)
 		switch {
 		case !wanted || header.Typeflag == tar.TypeXGlobalHeader:
 		case header.Typeflag == tar.TypeLink:
-			target, _ := below(header.Linkname)
+			target, _ := place(header.Linkname, false)
 			err = u.add(name, fs.ModeSymlink, 0, nil, link{name, target, true})
 		default:
 			err = u.add(name, header.FileInfo().Mode(), header.Size, archive, link{name, header.Linkname, false})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -13,9 +14,8 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
+	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blob"
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/container"
-	"gocloud.dev/blob"
-	"gocloud.dev/blob/azureblob"
 
 	"github.com/salver-dev/salver/pkg/contract"
 )
@@ -52,16 +52,47 @@ func (s azureSource) fetch(ctx context.Context, d *download) (string, error) {
 		// The library's words could quote a key.
 		return "", failure(contract.AccessDenied, "the Azure credentials are malformed or incomplete; check the AZURE_* variables")
 	}
-	bucket, err := azureblob.OpenBucket(ctx, client, nil)
-	if err != nil {
-		return "", err
+	return bucketFetch{azureContainer{s, client}, d}.objectOrFolder(ctx, s.key)
+}
+
+// azureContainer is on Azure's own library. gocloud.dev renames keys with % or #, and then cannot find them.
+type azureContainer struct {
+	azureSource
+	api *container.Client
+}
+
+func valueOf[T any](pointer *T) T { return *cmp.Or(pointer, new(T)) }
+
+func (c azureContainer) object(key, name string) object {
+	api := c.api.NewBlobClient(key)
+	return object{
+		name: name,
+		describe: func(ctx context.Context) (description, error) {
+			got, err := api.GetProperties(ctx, nil)
+			about := description{size: valueOf(got.ContentLength), ranges: true, version: string(valueOf(got.ETag)), checksum: md5Sum(got.ContentMD5)}
+			return about, c.explain(err)
+		},
+		open: func(ctx context.Context, offset, length int64) (io.ReadCloser, error) {
+			got, err := api.DownloadStream(ctx, &blob.DownloadStreamOptions{Range: blob.HTTPRange{Offset: offset, Count: max(length, 0)}})
+			return got.Body, c.explain(err)
+		},
 	}
-	return bucketFetch{bucket, d, s.explain, func(*blob.Attributes, *description) {}}.objectOrFolder(ctx, s.key)
+}
+
+func (c azureContainer) page(ctx context.Context, prefix, token string) (map[string]int64, string, error) {
+	got, err := c.api.NewListBlobsFlatPager(&container.ListBlobsFlatOptions{Prefix: &prefix, Marker: &token, MaxResults: new(int32(pageSize))}).NextPage(ctx)
+	sizes := map[string]int64{}
+	for _, item := range valueOf(got.Segment).BlobItems {
+		sizes[valueOf(item.Name)] = valueOf(valueOf(item.Properties).ContentLength)
+	}
+	return sizes, valueOf(got.NextMarker), c.explain(err)
 }
 
 func (s azureSource) client() (*container.Client, error) {
 	options := &container.ClientOptions{}
 	options.Retry.MaxRetries = -1
+	// A blob that is stored with Content-Encoding: gzip must come as it is stored, to have its size.
+	options.Transport = &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableCompression: true, MaxIdleConnsPerHost: connections}}
 	address := s.service + "/" + url.PathEscape(s.container)
 	if s.signature != "" {
 		return container.NewClientWithNoCredential(address+"?"+s.signature, options)

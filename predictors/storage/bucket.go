@@ -2,29 +2,32 @@ package storage
 
 import (
 	"context"
-	"io"
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"gocloud.dev/blob"
 
 	"github.com/salver-dev/salver/pkg/contract"
 )
 
-// pageSize is the most that S3 lists at once. Tests lower it.
-var pageSize = 1000
+// pageSize is the most that S3 lists at once.
+const pageSize = 1000
 
 var errNoObject = failure(contract.ModelNotFound, "not found: the bucket has no object or folder of that name")
 
-// bucketFetch downloads from any object store.
+// bucket is any object store. Its errors are Failures where they are final.
+type bucket interface {
+	// object is the one at key, to be saved under name.
+	object(key, name string) object
+	// page lists some of the sizes by key, starting at a token. The first and the last token are empty.
+	page(ctx context.Context, prefix, token string) (sizes map[string]int64, next string, err error)
+}
+
+// bucketFetch downloads from a bucket.
 type bucketFetch struct {
-	bucket   *blob.Bucket
+	bucket
 	download *download
-	// explain turns the store's final errors into Failures, and leaves those that may pass.
-	explain func(error) error
-	// refine adds what is particular to the store, such as its checksum.
-	refine func(*blob.Attributes, *description)
 }
 
 // splitBucket takes the key literally, as the clouds' own tools do: % and # are ordinary characters.
@@ -34,9 +37,8 @@ func splitBucket(uri string) (bucket, key string, ok bool) {
 	return bucket, strings.Trim(key, "/"), bucket != "" && !strings.ContainsAny(bucket, ":@") && !strings.Contains(rest, "?")
 }
 
-// objectOrFolder takes the object at key, or else all below key + "/", but never key + "-v2". It closes the bucket.
+// objectOrFolder takes the object at key, or else all below key + "/", but never key + "-v2".
 func (b bucketFetch) objectOrFolder(ctx context.Context, key string) (string, error) {
-	defer func() { _ = b.bucket.Close() }()
 	single, prefix, objectErr := b.object(key, path.Base(key)), "", errNoObject
 	alone := func() (string, error) {
 		return filepath.Join(b.download.folder(), single.name), b.download.all(ctx, single)
@@ -79,57 +81,29 @@ func firstKnown(first description, later func(context.Context) (description, err
 	}
 }
 
-func (b bucketFetch) object(key, name string) object {
-	return object{
-		name: name,
-		describe: func(ctx context.Context) (description, error) {
-			attributes, err := b.bucket.Attributes(ctx, key)
-			if err != nil {
-				return description{}, b.explain(err)
-			}
-			about := description{size: attributes.Size, ranges: true, version: attributes.ETag, checksum: md5Sum(attributes.MD5)}
-			b.refine(attributes, &about)
-			return about, nil
-		},
-		open: func(ctx context.Context, offset, length int64) (io.ReadCloser, error) {
-			content, err := b.bucket.NewRangeReader(ctx, key, offset, length, nil)
-			if err != nil {
-				return nil, b.explain(err)
-			}
-			return content, nil
-		},
-	}
-}
-
 // list returns the keys below prefix, without the markers of folders.
 func (b bucketFetch) list(ctx context.Context, prefix string) ([]string, error) {
-	var objects []*blob.ListObject
-	for token := blob.FirstPageToken; len(token) > 0; {
-		err := b.download.retry(ctx, func(ctx context.Context, _ watcher) error {
-			page, next, err := b.bucket.ListPage(ctx, token, pageSize, &blob.ListOptions{Prefix: prefix})
-			if err != nil {
-				return b.explain(err)
+	sizes := map[string]int64{}
+	for token, first := "", true; first || token != ""; first = false {
+		if err := b.download.retry(ctx, func(ctx context.Context, _ watcher) error {
+			page, next, err := b.page(ctx, prefix, token)
+			if maps.Copy(sizes, page); err == nil {
+				token = next
 			}
-			objects, token = append(objects, page...), next
-			return nil
-		})
-		if err != nil {
+			return err
+		}); err != nil {
 			return nil, err
 		}
 	}
 	folders := map[string]bool{}
-	for _, object := range objects {
-		for dir := path.Dir(object.Key); dir != "." && !folders[dir]; dir = path.Dir(dir) {
+	for key := range sizes {
+		for dir := path.Dir(key); dir != "." && !folders[dir]; dir = path.Dir(dir) {
 			folders[dir] = true
 		}
 	}
-	var keys []string
-	for _, object := range objects {
+	maps.DeleteFunc(sizes, func(key string, size int64) bool {
 		// Hadoop and Spark write the last kind.
-		marker := strings.HasSuffix(object.Key, "/") || object.Size == 0 && (folders[object.Key] || strings.HasSuffix(object.Key, "_$folder$"))
-		if !marker {
-			keys = append(keys, object.Key)
-		}
-	}
-	return keys, nil
+		return strings.HasSuffix(key, "/") || size == 0 && (folders[key] || strings.HasSuffix(key, "_$folder$"))
+	})
+	return slices.Sorted(maps.Keys(sizes)), nil
 }

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/google"
 	"google.golang.org/api/googleapi"
+	"google.golang.org/api/option"
 
 	"github.com/salver-dev/salver/pkg/contract"
 )
@@ -49,7 +50,8 @@ func (s gcsSource) fetch(ctx context.Context, d *download) (string, error) {
 			return "", err
 		}
 	}
-	bucket, err := gcsblob.OpenBucket(ctx, client, s.bucket, nil)
+	// Given once more, the client is used with an emulator too.
+	bucket, err := gcsblob.OpenBucket(ctx, client, s.bucket, &gcsblob.Options{ClientOptions: []option.ClientOption{option.WithHTTPClient(&client.Client)}})
 	if err != nil {
 		return "", err
 	}
@@ -57,7 +59,7 @@ func (s gcsSource) fetch(ctx context.Context, d *download) (string, error) {
 	if bucket.As(&inner) {
 		inner.SetRetry(gcs.WithPolicy(gcs.RetryNever))
 	}
-	return bucketFetch{bucket, d, func(err error) error { return s.explain(err, advice) }, refineGCS}.objectOrFolder(ctx, s.key)
+	return portable{bucket, func(err error) error { return s.explain(err, advice) }, refineGCS}.fetch(ctx, d, s.key)
 }
 
 // googleCredentials returns nil if there are none.

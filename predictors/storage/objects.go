@@ -181,7 +181,7 @@ func (p *part) read(ctx context.Context, d *download, watch watcher) error {
 	}
 	n, err := io.Copy(io.NewOffsetWriter(p.file, p.start+p.have), watch(d.counted(source), p.have))
 	switch p.have += n; {
-	case p.length >= 0 && p.have > p.length:
+	case p.length >= 0 && p.have > p.length, err == nil && p.have < p.length && !p.ranges:
 		return errChanged
 	case err == nil && p.have < p.length:
 		return fmt.Errorf("the store sent %d of %d bytes", p.have, p.length)

@@ -2,11 +2,13 @@ package storage
 
 import (
 	"archive/tar"
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +17,6 @@ import (
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/partial"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
@@ -76,12 +77,10 @@ func explainRegistry(err error) error {
 }
 
 func (s ociSource) fetch(ctx context.Context, d *download) (string, error) {
-	var (
-		image    v1.Image
-		manifest *v1.Manifest
-	)
-	if err := d.retry(ctx, func(ctx context.Context, _ watcher) (err error) {
-		if image, err = remote.Image(s.Reference, registryOptions(ctx)...); err == nil {
+	var manifest *v1.Manifest
+	if err := d.retry(ctx, func(ctx context.Context, _ watcher) error {
+		image, err := remote.Image(s.Reference, registryOptions(ctx)...)
+		if err == nil {
 			manifest, err = image.Manifest()
 		}
 		return explainRegistry(err)
@@ -89,26 +88,19 @@ func (s ociSource) fetch(ctx context.Context, d *download) (string, error) {
 		return "", err
 	}
 	artifact := !slices.ContainsFunc(manifest.Layers, func(l v1.Descriptor) bool { return l.Annotations[titleAnnotation] == "" })
-	objects, flat := map[string]object{}, stored{Image: image}
+	objects, layers := map[string]object{}, []string{}
 	for _, layer := range manifest.Layers {
 		file := layer.Digest.Hex
 		if artifact {
 			file = layer.Annotations[titleAnnotation]
 		}
 		objects[file] = object{file, known(description{size: layer.Size, checksum: sha256Sum(layer.Digest.Hex)}), s.blob(layer.Digest)}
-		flat.files = append(flat.files, filepath.Join(d.folder(), file))
+		layers = append(layers, filepath.Join(d.folder(), file))
 	}
 	if err := d.all(ctx, slices.Collect(maps.Values(objects))...); err != nil || (artifact && len(objects) > 0) {
 		return d.folder(), err
 	}
-	content := mutate.Extract(flat)
-	defer func() { _ = content.Close() }()
-	return d.unpack(ctx, func(u *unpacker) error {
-		if err := u.tar(tar.NewReader(content), "models/"); err != nil || u.entries > 0 {
-			return err
-		}
-		return failure(contract.ModelNotFound, "not found: the image has nothing under /models")
-	})
+	return d.unpack(ctx, func(u *unpacker) error { return flatten(u, layers) })
 }
 
 func (s ociSource) blob(digest v1.Hash) func(context.Context, int64, int64) (io.ReadCloser, error) {
@@ -121,24 +113,52 @@ func (s ociSource) blob(digest v1.Hash) func(context.Context, int64, int64) (io.
 	}
 }
 
-// stored is an image whose layers have been downloaded and checked.
-type stored struct {
-	v1.Image
-	files []string
-}
-
-func (s stored) Layers() (layers []v1.Layer, err error) {
-	for _, file := range s.files {
-		layer, err := partial.CompressedToLayer(storedLayer{file: file})
-		if err != nil {
-			return nil, err
+// flatten unpacks what a container would see under /models, from the top layer down.
+func flatten(u *unpacker, layers []string) error {
+	// A path in above is taken or deleted, and one with a slash at its end hides what is below it.
+	above := map[string]bool{}
+	hidden := func(name string) bool {
+		for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
+			if above[dir+"/"] {
+				return true
+			}
 		}
-		layers = append(layers, layer)
+		return above[name]
 	}
-	return layers, nil
+	for _, file := range slices.Backward(layers) {
+		here := map[string]bool{}
+		layer, _ := partial.CompressedToLayer(storedLayer{file: file}) // it only wraps
+		content, err := layer.Uncompressed()
+		if err != nil {
+			return err
+		}
+		err = u.tar(tar.NewReader(content), func(name string, isDir bool) (string, bool) {
+			name = strings.TrimPrefix(path.Clean(name), "/")
+			dir, base := path.Split(name)
+			if base == ".wh..wh..opq" {
+				here[dir] = true
+			} else if deleted, ok := strings.CutPrefix(base, ".wh."); ok {
+				here[dir+deleted], here[dir+deleted+"/"] = true, true
+			} else if inner, ok := strings.CutPrefix(name, "models/"); ok && !hidden(name) {
+				here[name], here[name+"/"] = true, here[name+"/"] || !isDir
+				return inner, true
+			}
+			return "", false
+		})
+		if err = cmp.Or(err, content.Close()); err != nil {
+			return err
+		}
+		for name, hides := range here {
+			above[name] = above[name] || hides
+		}
+	}
+	if u.entries == 0 {
+		return failure(contract.ModelNotFound, "not found: the image has nothing under /models")
+	}
+	return nil
 }
 
-// storedLayer has only what flattening calls.
+// storedLayer has only what decompressing calls.
 type storedLayer struct {
 	partial.CompressedLayer
 	file string

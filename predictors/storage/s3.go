@@ -49,7 +49,7 @@ func (s s3Source) fetch(ctx context.Context, d *download) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return bucketFetch{bucket, d, s.explain, refineS3}.objectOrFolder(ctx, s.key)
+	return portable{bucket, s.explain, refineS3}.fetch(ctx, d, s.key)
 }
 
 // refineS3 drops the MD5 that was read off the ETag, where encryption makes that something else.

@@ -1,17 +1,24 @@
 package storage
 
 import (
-	"fmt"
+	"encoding/pem"
+	"io"
+	"log"
 	"log/slog"
 	"net"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	. "github.com/onsi/gomega"
 
 	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/test/toolbox"
@@ -27,7 +34,7 @@ func freeAddress(t *testing.T) string {
 }
 
 // startMinIO fills the bucket "models", and points the AWS variables at it and at nothing else.
-func startMinIO(t *testing.T, objects files) {
+func startMinIO(t *testing.T, objects files) *s3.Client {
 	address, password := freeAddress(t), secret+"-password"
 	minio := exec.CommandContext(t.Context(), toolbox.Program(t, "s3", "minio"),
 		"server", "--quiet", "--address", address, "--certs-dir", t.TempDir(), t.TempDir())
@@ -69,39 +76,39 @@ func startMinIO(t *testing.T, objects files) {
 			t.Fatal(err)
 		}
 	}
+	return client
 }
 
 func TestS3(t *testing.T) {
-	objects := files{
-		"churn/": "", "churn/model.json": "one", "churn/churn/notes": "nested", "churn/empty/": "",
-		"churn-v2/model.json": "two", "churn-logs": "logs", "odd/Zürich 100%+#.txt": "odd",
-	}
-	many := files{}
-	for i := range 12 {
-		many[fmt.Sprint(i)], objects[fmt.Sprint("many/", i)] = "x", "x"
-	}
-	startMinIO(t, objects)
+	client := startMinIO(t, stocked())
 
-	t.Run("object or folder", func(t *testing.T) {
-		for _, slash := range []string{"", "/"} {
-			expectFiles(t, "s3://models/churn"+slash, files{"model.json": "one", "churn/notes": "nested"})
-			expectFiles(t, "s3://models/churn/model.json"+slash, files{".": "one"})
-			expectFiles(t, "s3://models/odd"+slash, files{"Zürich 100%+#.txt": "odd"})
-			expectFiles(t, "s3://models/odd/Zürich 100%+#.txt"+slash, files{".": "odd"})
+	t.Run("objects and folders", func(t *testing.T) { expectBucket(t, "s3://models") })
+	t.Run("KServe's variables", func(t *testing.T) {
+		t.Setenv(contract.EnvS3Endpoint, strings.TrimPrefix(os.Getenv("AWS_ENDPOINT_URL"), "http://"))
+		t.Setenv(contract.EnvS3UseHTTPS, "0")
+		t.Setenv(contract.EnvLegacyS3KeyID, os.Getenv("AWS_ACCESS_KEY_ID"))
+		t.Setenv(contract.EnvLegacyS3Key, os.Getenv("AWS_SECRET_ACCESS_KEY"))
+		for _, name := range []string{"AWS_ENDPOINT_URL", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"} {
+			t.Setenv(name, "")
 		}
+		expectFiles(t, "s3://models/large", files{".": large})
+		t.Setenv(contract.EnvS3Anonymous, "True")
+		expectFailure(t, "s3://models/large", patient, contract.AccessDenied, "not public")
 	})
-	t.Run("the bucket's root, over several pages", func(t *testing.T) {
-		defer func(size int) { pageSize = size }(pageSize)
-		pageSize = 5
-		expectFiles(t, "s3://models/many", many)
-		delete(objects, "churn/")
-		delete(objects, "churn/empty/")
-		expectFiles(t, "s3://models", objects)
-	})
-	t.Run("not found", func(t *testing.T) {
-		expectFailure(t, "s3://models/chu", patient, contract.ModelNotFound, "s3://models/chu: not found")
-		expectFailure(t, "s3://models/churn/empty", patient, contract.ModelNotFound, "no object or folder")
-		expectFailure(t, "s3://absent/churn", patient, contract.ModelNotFound, `no bucket "absent"`)
+	t.Run("a private CA", func(t *testing.T) {
+		target, _ := url.Parse(os.Getenv("AWS_ENDPOINT_URL"))
+		proxy := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(target))
+		proxy.Config.ErrorLog = log.New(io.Discard, "", 0)
+		proxy.StartTLS()
+		defer proxy.Close()
+		t.Setenv("AWS_ENDPOINT_URL", proxy.URL)
+		expectFailure(t, "s3://models/large", patient, contract.DownloadFailed, "private CA")
+		t.Setenv(contract.EnvS3VerifySSL, "0")
+		expectFiles(t, "s3://models/large", files{".": large})
+		t.Setenv(contract.EnvS3VerifySSL, "")
+		t.Setenv("AWS_CA_BUNDLE", filepath.Join(t.TempDir(), "ca.pem"))
+		NewWithT(t).Expect(os.WriteFile(os.Getenv("AWS_CA_BUNDLE"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: proxy.Certificate().Raw}), 0o600)).To(Succeed())
+		expectFiles(t, "s3://models/large", files{".": large})
 	})
 	t.Run("wrong credentials", func(t *testing.T) {
 		t.Setenv("AWS_SECRET_ACCESS_KEY", secret)
@@ -111,6 +118,9 @@ func TestS3(t *testing.T) {
 		t.Setenv("AWS_ACCESS_KEY_ID", "")
 		t.Setenv("AWS_SECRET_ACCESS_KEY", "")
 		expectFailure(t, "s3://models/churn", patient, contract.AccessDenied, "there are no credentials")
+		policy := `{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Principal": "*", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::models/*"}]}`
+		NewWithT(t).Expect(client.PutBucketPolicy(t.Context(), &s3.PutBucketPolicyInput{Bucket: new("models"), Policy: &policy})).Error().NotTo(HaveOccurred())
+		expectFiles(t, "s3://models/large", files{".": large})
 	})
 	t.Run("the endpoint for S3 wins, and is down", func(t *testing.T) {
 		t.Setenv("AWS_ENDPOINT_URL_S3", "http://"+secret+"@"+freeAddress(t))

@@ -29,7 +29,7 @@ func python(ctx context.Context, program string, args ...string) {
 
 var _ = Describe("The Python SDK", func() {
 	It("takes a model to a URL, through a canary, and into raw mode", func(ctx SpecContext) {
-		kubectl("patch", "serviceaccount", "default", "-p", `{"secrets": [{"name": "s3-credentials"}]}`)
+		useAccount()
 		python(ctx, "python", "test/e2e/testdata/sdk.py")
 	}, SpecTimeout(6*time.Minute))
 

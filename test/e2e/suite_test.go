@@ -49,6 +49,9 @@ var _ = SynchronizedBeforeSuite(func() {
 	for _, m := range models {
 		m.uploadTo(m.uri())
 	}
+	for _, name := range []string{"text", "backwards.py", "words.py", "as-own.py", "as-forest.py"} {
+		run("mc", "cp", "--quiet", "--recursive", filepath.Join(built, "models", name), "store/models/e2e/")
+	}
 	// Every spec runs under Knative's most aggressive garbage collection.
 	configureKnative("config-gc", `"min-non-active-revisions": "0", "max-non-active-revisions": "0",
 		"retain-since-create-time": "disabled", "retain-since-last-active-time": "disabled"`)

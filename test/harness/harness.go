@@ -84,6 +84,12 @@ func (n Namespace) Serve(mode string, fields ...string) {
 	n.ApplyYAML(Manifest(Service, mode, fields...))
 }
 
+// ServeWith applies the service with other components, each as "NAME: {…}".
+func (n Namespace) ServeWith(mode, predictor string, components ...string) {
+	GinkgoHelper()
+	n.ApplyYAML(strings.TrimSuffix(Manifest(Service, mode, predictor), "}}") + ", " + strings.Join(components, ", ") + "}}")
+}
+
 // Read fills in the object of a name.
 func (n Namespace) Read(name string, object client.Object) error {
 	return n.Get(context.Background(), client.ObjectKey{Name: name}, object)

@@ -56,6 +56,18 @@ var _ = Describe("kubectl apply", func() {
 		Entry("a name that starts with a digit", "2m", "DNS-1035", model("a")),
 	)
 
+	It("holds a transformer and an explainer to the same rules", func() {
+		for _, c := range []struct{ name, mode, component, want string }{
+			{"m", "raw", "transformer: {python: {storageUri: x}, canaryTrafficPercent: 1}", "spec.transformer.canaryTrafficPercent: raw mode"},
+			{"m", "raw", "explainer: {python: {storageUri: x}, scaleMetric: rps}", "spec.explainer.scaleMetric: raw mode cannot scale on rps"},
+			{"m", "", "explainer: {minReplicas: 1}", "exactly one of python and containers"},
+			{strings.Repeat("m", 45), "", "transformer: {python: {storageUri: x}}", "at most 44"},
+		} {
+			manifest := strings.TrimSuffix(harness.Manifest(c.name, c.mode, model("a")), "}}") + ", " + c.component + "}}"
+			Expect(ns.TryApply(manifest)).To(MatchError(ContainSubstring(c.want)))
+		}
+	})
+
 	It("takes the longest name, and every sample", func() {
 		ns.ApplyYAML(harness.Manifest(strings.Repeat("m", 46), "", model("a")))
 		samples, _ := filepath.Glob(configPath("samples", "*.yaml"))

@@ -33,3 +33,11 @@ func TestAMissingLibraryOrInterpreterSaysHowToGetIt(t *testing.T) {
 		s.Expect(err).To(MatchError(And(HavePrefix("InvalidConfiguration"), ContainSubstring(flags[1]))))
 	}
 }
+
+func TestARealModelFromHuggingFace(t *testing.T) {
+	t.Parallel()
+	s, err := serve(t, "python", "hf://Xenova/all-MiniLM-L6-v2/onnx/model.onnx:751bff37182d3f1213fa05d7196b954e230abad9")
+	s.Expect(err).NotTo(HaveOccurred())
+	s.Expect(s.logged()).To(ContainSubstring("commit=751bff37"))
+	s.expect(v1, `{"instances": [{"input_ids": [101, 102], "attention_mask": [1, 1], "token_type_ids": [0, 0]}]}`, 200, "predictions")
+}

@@ -10,8 +10,9 @@ import numpy as np
 import onnxruntime
 import skl2onnx
 from sklearn.ensemble import RandomForestRegressor
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 
 out = Path(sys.argv[1])
@@ -52,3 +53,17 @@ with zipfile.ZipFile(own / "factor-1-py3-none-any.whl", "w") as wheel:
     wheel.writestr("factor-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: factor\nVersion: 1\n")
     wheel.writestr("factor-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
     wheel.writestr("factor-1.dist-info/RECORD", "")
+
+# A text model, behind a transformer that reads backwards and shouts the answer.
+reviews = ["good fine", "great good", "bad poor", "awful bad"]
+text = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(reviews, ["liked", "liked", "disliked", "disliked"])
+joblib.dump(text, folder("text", []) / "model.joblib")
+for name, source in {
+    "backwards": "def preprocess(texts): return [text[::-1] for text in texts]\n"
+    "def postprocess(labels): return [label.upper() for label in labels]",
+    "words": "def explain(texts, predict): return [dict(zip(t.split(), predict(t.split()))) for t in texts]",
+    # Behind these, any model answers as another does, so a test can tell which way a request took.
+    "as-own": f"def postprocess(values): return {(7 * request[:, 0]).tolist()}",
+    "as-forest": f"def postprocess(values): return {forest.predict(request).tolist()}",
+}.items():
+    (out / f"{name}.py").write_text(source)

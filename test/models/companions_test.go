@@ -1,0 +1,106 @@
+package models
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+const adder = `
+class Adder:
+    def load(self): pass
+    def predict(self, rows):
+        if (rows < 0).any(): raise ValueError("no negative numbers")
+        return rows.sum(axis=1)
+    def predict_proba(self, rows): return rows / 10
+`
+
+const counter = `
+from json import load
+def preprocess(texts):
+    if "" in texts: raise ValueError("an empty text")
+    return [[len(text), -1 if text == "minus" else text.count(" ")] for text in texts]
+def postprocess(totals):
+    return [f"total {total}" for total in totals.tolist()]
+`
+
+func companion(t *testing.T, format, source, predictor string, flags ...string) *server {
+	dir := folder(t, map[string]string{"any name.py": source})
+	s, err := serve(t, "python", dir, append(flags, "--format", format, "--predictor-host", predictor)...)
+	s.Expect(err).NotTo(HaveOccurred())
+	return s
+}
+
+func (s *server) expect(path, body string, status int, words string) {
+	s.Helper()
+	code, text := s.post(path, body)
+	s.Expect(text).To(ContainSubstring(words))
+	s.Expect(code).To(Equal(status), text)
+}
+
+func TestATransformerAndAnExplainerAroundAPredictor(t *testing.T) {
+	t.Parallel()
+	predictor, err := serve(t, "python", folder(t, map[string]string{"model.py": adder}))
+	predictor.Expect(err).NotTo(HaveOccurred())
+	explainer := companion(t, "explainer", `
+class Halves:
+    def load(self, folder): self.part = 0.5
+    def explain(self, rows, predict): return [{"half": y} for y in predict(rows * self.part)]
+`, predictor.url)
+	explainer.expect(v1, `{"instances": [[1, 2]]}`, 200, `{"predictions":[3]}`)
+
+	for _, protocol := range []string{"", "v1"} {
+		s := companion(t, "transformer", counter, predictor.url, "--explainer-host", explainer.url, "--predictor-protocol="+protocol)
+		s.expect(v1, `{"instances": ["a b", "c"]}`, 200, `{"predictions":["total 4","total 1"]}`)
+		s.expect(v1+"?output=predict_proba", `{"instances": ["a b"]}`, 200, `["total [0.3, 0.1]"]`)
+		s.expect(v2, `{"inputs": [{"name": "input", "datatype": "BYTES", "shape": [1], "data": ["a b"]}]}`, 200, `"data":["total 4"]`)
+		s.expect(v1, `{"instances": [""]}`, 400, "an empty text")
+		s.expect(v1, `{"instances": ["minus"]}`, 400, "the predictor: ValueError: no negative numbers")
+		s.expect("/v1/models/m:explain", `{"instances": ["a b"]}`, 200, `{"explanations": [{"half": 2}]}`)
+		s.expect("/v1/models/m:explain", `{"instances": ["minus"]}`, 400, "the explainer: the predictor: ValueError: no negative")
+	}
+	companion(t, "transformer", counter, predictor.url).expect("/v1/models/m:explain", `{"instances": ["a"]}`, 400, "the predictor: this model has no built-in")
+	companion(t, "transformer", "def preprocess(rows): return [[1, 'a']]", predictor.url).expect(v1, `{"instances": [1]}`, 500, "mixes strings and numbers")
+	companion(t, "transformer", "def postprocess(y): raise ValueError('mine')", predictor.url).expect(v1, `{"instances": [[1]]}`, 500, "postprocess: ValueError: mine")
+
+	for source, words := range map[string]string{
+		"x = 1": "must define preprocess or postprocess", "def preprocess(body, headers): pass": "preprocess must take (rows)", "async def preprocess(x): pass": "async",
+	} {
+		_, err := serve(t, "python", folder(t, map[string]string{"t.py": source}), "--format=transformer", "--predictor-host", predictor.url)
+		predictor.Expect(err).To(MatchError(And(HavePrefix("InvalidModel"), ContainSubstring(words))))
+	}
+}
+
+// The predictor here speaks only V1, as TensorFlow Serving does, behind an ingress that is not ready at first.
+func TestATransformerPassesTheRequestsIdentityOn(t *testing.T) {
+	t.Parallel()
+	seen, tries := make(chan http.Header, 1), 0
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch tries++; {
+		case tries < 3:
+			http.Error(w, "no healthy upstream", http.StatusServiceUnavailable)
+		case r.URL.Path != v1:
+			http.Error(w, `{"error": "unknown"}`, http.StatusBadRequest)
+		default:
+			seen <- r.Header
+			w.Header().Set("Salver-Revision", "r7")
+			_, _ = io.WriteString(w, `{"predictions": [9], "batchId": "x"}`)
+		}
+	}))
+	defer other.Close()
+	s := companion(t, "transformer", counter, other.URL, "--timeout=1m")
+	const traceparent = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
+	request, _ := http.NewRequest("POST", s.url+v1, strings.NewReader(`{"instances": ["a"]}`))
+	request.Header = http.Header{"X-Request-Id": {"7"}, "Traceparent": {traceparent}, "Salver-Timeout-Ms": {"30000"}, "Authorization": {"mine"}}
+	response, err := http.DefaultClient.Do(request)
+	s.Expect(err).NotTo(HaveOccurred())
+	defer func() { _ = response.Body.Close() }()
+	s.Expect(io.ReadAll(response.Body)).To(ContainSubstring("total 9"))
+	s.Expect(response.Header.Get("Salver-Predictor-Revision")).To(Equal("r7"))
+	s.Expect(<-seen).To(And(HaveKeyWithValue("X-Request-Id", []string{"7"}), HaveKeyWithValue("Traceparent", []string{traceparent}),
+		HaveKeyWithValue("Salver-Timeout-Ms", ConsistOf(MatchRegexp(`^(2\d|30)\d{3}$`))), Not(HaveKey("Authorization"))))
+}
