@@ -78,6 +78,10 @@ var _ = Describe("kubectl apply", func() {
 		}
 	})
 
+	It("takes the definitions of other projects' runtimes", func() {
+		Expect(full.kubectl("-n", ns.Name, "apply", "-f", configPath("runtimes", "others"))).To(ContainSubstring("triton created"))
+	})
+
 	It("installs a small CRD that explains itself", func() {
 		text, err := os.ReadFile(configPath("crd", "serving.salver.dev_inferenceservices.yaml"))
 		Expect(err).NotTo(HaveOccurred())
