@@ -57,6 +57,13 @@ var _ = Describe("A transformer", func() {
 		traffic.expectNoneLost()
 	})
 
+	inEachMode("may be the user's own image", func(mode string) {
+		ns.ServeWith(mode, modelA.spec(), "transformer: {containers: [{image: dev.local/echo:local, env: [{name: GREETING, value: mine}], "+small+"}]}")
+		ns.Await(v1beta1.ReasonAvailable)
+		expectOnly(address(), modelA)
+		Expect(say(address(), "other", "")).To(HavePrefix("200 mine"))
+	})
+
 	It("has a canary of its own, which a broken file gets no share of", func() {
 		serve := func(name, more string) { ns.ServeWith("knative", modelA.spec(), script("transformer", name, more)) }
 		serve("as-own", "")

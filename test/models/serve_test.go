@@ -87,7 +87,9 @@ type testCase struct {
 	Flags []string
 	// Fails has the words of the error at load, and Logs those of the log.
 	Fails, Logs []string
-	Exchanges   []struct {
+	// Metadata has some of the fields of the model's.
+	Metadata  map[string]json.RawMessage
+	Exchanges []struct {
 		Path, Body string
 		// Want is the answer, unless Refused has the words of a 400.
 		Want    json.RawMessage
@@ -134,6 +136,16 @@ func (s *server) check(c testCase, loadErr error) {
 	s.Expect(c.Exchanges).NotTo(BeEmpty())
 	for _, words := range c.Logs {
 		s.Expect(s.logged()).To(ContainSubstring(words))
+	}
+	if c.Metadata != nil {
+		response, err := http.Get(s.url + "/v2/models/m")
+		s.Expect(err).NotTo(HaveOccurred())
+		defer func() { _ = response.Body.Close() }()
+		var got map[string]json.RawMessage
+		s.Expect(json.NewDecoder(response.Body).Decode(&got)).To(Succeed())
+		for key, want := range c.Metadata {
+			s.Expect(got[key]).To(MatchJSON(want))
+		}
 	}
 	for _, e := range c.Exchanges {
 		code, text := s.post(e.Path, e.Body)

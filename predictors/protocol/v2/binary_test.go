@@ -49,3 +49,14 @@ func FuzzDecodeBinary(f *testing.F) {
 		}
 	})
 }
+
+// Another server's answer may say anything beside its outputs.
+func FuzzDecodeAnswer(f *testing.F) {
+	f.Add([]byte(`{"model_name": "m", "parameters": {"a": [{}]}, "outputs": [{"name": "a", "datatype": "INT16", "shape": [1],
+		"parameters": {"content_type": "np", "binary_data_size": 2}}]}`), []byte("ab"))
+	f.Fuzz(func(t *testing.T, header, binary []byte) {
+		if outputs, err := v2.DecodeAnswer(header, binary); err == nil {
+			NewWithT(t).Expect(json.Valid(v2.Encode("m", "", outputs))).To(BeTrue())
+		}
+	})
+}

@@ -29,6 +29,13 @@ def case(name, *exchanges, **fields):
     (OUT / f"{name}.json").write_text(json.dumps({"exchanges": exchanges, **fields}, default=plain))
 
 
+def described(**sides):
+    """Each side, inputs or outputs, lists (name, datatype, shape)."""
+    return {
+        side: [dict(zip(("name", "datatype", "shape"), t, strict=True)) for t in specs] for side, specs in sides.items()
+    }
+
+
 def ask(instances, predictions, output=None):
     body = json.dumps({"instances": instances}, default=plain)
     return {"path": V1 + (f"?output={output}" if output else ""), "body": body, "want": {"predictions": predictions}}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import skl2onnx
 import xgboost as xgb
-from cases import OUT, REAL, THREE, WORDS, X, ask, case, records, refuse, rows
+from cases import OUT, REAL, THREE, WORDS, X, ask, case, described, records, refuse, rows
 from mlflow.models import infer_signature
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import Ridge
@@ -36,4 +36,10 @@ class Greeter(mlflow.pyfunc.PythonModel):
 people = pd.DataFrame({"name": ["Ada", "Bo"], "count": np.array([1, 2], dtype=np.int32)})
 mlflow.pyfunc.save_model(OUT / "pyfunc", python_model=Greeter(), signature=infer_signature(people), pip_requirements=[])
 want = mlflow.pyfunc.load_model(OUT / "pyfunc").predict(people).to_dict("records")
-case("pyfunc", ask(rows(people), want), ask(records(people), want), refuse([["Ada", 1.5]], "not int32"))
+case(
+    "pyfunc",
+    ask(rows(people), want),
+    ask(records(people), want),
+    refuse([["Ada", 1.5]], "not int32"),
+    metadata=described(inputs=[("name", "BYTES", [-1]), ("count", "INT32", [-1])]),
+)

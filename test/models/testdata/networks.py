@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 import transformers
-from cases import X, ask, case, folder, infer, refuse
+from cases import X, ask, case, described, folder, infer, refuse
 from huggingface_hub import hf_hub_download
 
 torch.manual_seed(0)
@@ -14,7 +14,15 @@ dynamic = ({0: torch.export.Dim("rows")},)
 torch.export.save(torch.export.export(net, (single,), dynamic_shapes=dynamic), folder("export") / "model.pt2")
 whole = [[1, 2, 3, 4, 5]]
 for name in ("script", "export"):
-    case(name, ask(X, net(single)), ask(whole, net(torch.tensor(whole).float())), refuse([[1, 2]], "Error"))
+    known = described(inputs=[("input", "FP32", [-1, 5])], outputs=[("predict", "FP32", [-1, 2])])
+    metadata = known if name == "export" else described(inputs=[], outputs=[])
+    case(
+        name,
+        ask(X, net(single)),
+        ask(whole, net(torch.tensor(whole).float())),
+        refuse([[1, 2]], "Error"),
+        metadata=metadata,
+    )
 torch.save(net.state_dict(), folder("weights-only") / "model.pt")
 case("weights-only", fails=["torch.save", "torch.export.save"])
 
@@ -64,7 +72,11 @@ for file in ("modules.json", "1_Pooling/config.json"):
     hf_hub_download(repository, file, local_dir=folder("embed"))
 features = transformers.pipeline("feature-extraction", model=str(folder("embed")))(texts)
 means = np.array([np.mean(tokens[0], axis=0) for tokens in features])
-case("embed", ask(texts, means / np.linalg.norm(means, axis=1, keepdims=True)))
+case(
+    "embed",
+    ask(texts, means / np.linalg.norm(means, axis=1, keepdims=True)),
+    metadata=described(inputs=[("input", "BYTES", [-1])], outputs=[("predict", "FP32", [-1, 384])]),
+)
 
 copy("generate", "distilbert/distilgpt2", transformers.AutoModelForCausalLM)
 transformers.GenerationConfig(max_new_tokens=5, do_sample=True, top_k=1).save_pretrained(folder("generate"))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import tensorflow as tf
-from cases import X, ask, case, folder, infer, refuse
+from cases import X, ask, case, described, folder, infer, refuse
 
 network = tf.keras.Sequential([tf.keras.Input((5,)), tf.keras.layers.Dense(4, "relu"), tf.keras.layers.Dense(2)])
 network.export(str(folder("keras") / "1"))
@@ -22,4 +22,5 @@ case(
     ask([{"name": "Zoë", "count": 2}], [{"text": "hello Zoë", "twice": 4}]),
     infer({"name": ["Bo"], "count": np.int32([3])}, {"twice": np.int32([6])}, named=True),
     refuse([{"name": "Bo"}], 'lacks the column "count"'),
+    metadata=described(outputs=[("text", "BYTES", [-1]), ("twice", "INT32", [-1])]),
 )
