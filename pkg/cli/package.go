@@ -89,7 +89,7 @@ func (p packaging) run(ctx context.Context, out, log io.Writer) error {
 		return err
 	}
 	if p.output != "" {
-		err = crane.Save(result, p.tag, p.output)
+		err = save(result, p.tag, p.output)
 	} else {
 		err = crane.Push(result, p.tag, options...)
 	}
@@ -99,6 +99,16 @@ func (p packaging) run(ctx context.Context, out, log io.Writer) error {
 	}
 	_, err = fmt.Fprintf(out, "%s@%s\n", tag, digest)
 	return err
+}
+
+// save replaces the file only at the end, since it may be the base that is still being read.
+func save(result v1.Image, tag, file string) error {
+	partial := file + ".partial"
+	defer func() { _ = os.Remove(partial) }()
+	if err := crane.Save(result, tag, partial); err != nil {
+		return err
+	}
+	return os.Rename(partial, file)
 }
 
 func (p packaging) additions(ctx context.Context, base v1.Image, scratch string, log io.Writer) (add image.Additions, err error) {

@@ -64,6 +64,12 @@ func TestPackage(t *testing.T) {
 	g.Expect(crane.Config(host + "/second")).To(And(
 		ContainSubstring(`"Entrypoint":["/salver/launcher","launch","server"]`), ContainSubstring(`"Cmd":["start"]`), ContainSubstring(`"User":"7"`)))
 
+	file := filepath.Join(dir, "image.tar")
+	g.Expect(pack("first", "file", "--model", filepath.Join(dir, "models/two"), "--output", file)).Error().NotTo(HaveOccurred())
+	g.Expect(pack("first", "file", "--base", file, "--model", filepath.Join(dir, "models/one"), "--output", file)).Error().NotTo(HaveOccurred())
+	g.Expect(pack("first", "file", "--base", file, "--model", filepath.Join(dir, "models/two"))).Error().NotTo(HaveOccurred())
+	g.Expect(baked("file")).To(ConsistOf(HaveField("Name()", "two")))
+
 	g.Expect(pack("first", "third")).Error().To(MatchError(ContainSubstring("needs no launcher")))
 	g.Expect(pack("arm64", "third", "--launcher", launcher)).Error().To(MatchError(ContainSubstring("GOARCH=arm64")))
 	g.Expect(pack("first", "third", "--requirements", launcher)).Error().To(MatchError(ContainSubstring("--python-version")))

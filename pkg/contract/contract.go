@@ -18,8 +18,10 @@ const (
 	// EnvTimeout is the longest that a request may take, as a Go duration.
 	EnvTimeout = "SALVER_TIMEOUT"
 
-	// EnvPredictorHost and EnvExplainerHost are what a transformer or an explainer calls.
-	EnvPredictorHost, EnvExplainerHost = "SALVER_PREDICTOR_HOST", "SALVER_EXPLAINER_HOST"
+	// EnvPredictorHost is what a transformer or an explainer calls.
+	EnvPredictorHost = "SALVER_PREDICTOR_HOST"
+	// EnvExplainerHost is where a transformer sends :explain.
+	EnvExplainerHost = "SALVER_EXPLAINER_HOST"
 	// EnvPredictorProtocol is the protocol that it calls the predictor in. Without it, it asks the predictor.
 	EnvPredictorProtocol = "SALVER_PREDICTOR_PROTOCOL"
 	// EnvOwnStorageURI is how the user's own container names its model, for the launcher. The name is KServe's.

@@ -47,8 +47,10 @@ const (
 	EnvLegacyS3Key     = "awsSecretAccessKey"
 	// EnvGoogleKey holds the content of a key file.
 	EnvGoogleKey = "gcloud-application-credentials.json"
-	// EnvHTTPHeaders is a JSON object of the headers for the host in EnvHTTPHost.
-	EnvHTTPHost, EnvHTTPHeaders = "SALVER_HTTP_HOST", "SALVER_HTTP_HEADERS"
+	// EnvHTTPHost is the one host that is sent EnvHTTPHeaders.
+	EnvHTTPHost = "SALVER_HTTP_HOST"
+	// EnvHTTPHeaders is a JSON object of headers.
+	EnvHTTPHeaders = "SALVER_HTTP_HEADERS"
 	// EnvPullSecretPrefix starts the names of variables that each hold a .dockerconfigjson.
 	EnvPullSecretPrefix = "SALVER_PULL_SECRET_"
 )

@@ -76,7 +76,7 @@ func (t tree) add(w *tar.Writer, source, target string, depth int) error {
 	switch {
 	case err != nil:
 		return err
-	case depth > maxDepth || !(info.IsDir() || info.Mode().IsRegular()):
+	case depth > maxDepth || (!info.IsDir() && !info.Mode().IsRegular()):
 		return fmt.Errorf("%s is neither a file nor a folder, or is in a circle of links", source)
 	case !info.IsDir():
 		return copyFile(w, source, target, info)

@@ -89,7 +89,7 @@ func (t *Template) addCredentials(c *corev1.Container, uri, named string, vault 
 		return nil
 	}
 	secret, err := cr.choose(named, account)
-	if err != nil || (secret == nil && !(cr.store == contract.S3 && hasS3Annotation(account.Annotations))) {
+	if err != nil || (secret == nil && (cr.store != contract.S3 || !hasS3Annotation(account.Annotations))) {
 		return err
 	}
 	if own, err := cr.hasOwn(); own || err != nil {

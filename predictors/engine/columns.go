@@ -62,7 +62,7 @@ func NewCategories(values []any, unseenMissing bool) (*Categories, error) {
 			return nil, fmt.Errorf("category %d is neither a string nor a number", code)
 		}
 		if len(c.byName)+len(c.byValue) != code+1 {
-			return nil, fmt.Errorf("the category %s occurs twice", c.names[code])
+			return nil, fmt.Errorf("the category %s occurs twice, or is too large to tell from its neighbour (past 2^53)", c.names[code])
 		}
 	}
 	return c, nil

@@ -29,9 +29,20 @@ func (c Columns) has(name string) bool {
 	return err == nil && i >= 0 && i < c.Count && c.Name(i) == name
 }
 
+// Numbered reports whether tensors are the columns "0", "1" and so on, which is how rows of both strings and
+// numbers come apart where no names are known.
+func Numbered(tensors []tensor.Tensor) bool {
+	for i, t := range tensors {
+		if t.Name != strconv.Itoa(i) || len(t.Shape) != 1 || t.Shape[0] != tensors[0].Shape[0] {
+			return false
+		}
+	}
+	return len(tensors) > 1
+}
+
 // Arrange checks that inputs are the model's table, and returns either one tensor of rows or one for each
 // column, in the model's order. A model without names takes columns of other names by their place, as the
-// libraries take a DataFrame.
+// libraries take a DataFrame. So does any model take Numbered columns, unless it has a number for a name.
 func (c Columns) Arrange(inputs []tensor.Tensor) ([]tensor.Tensor, error) {
 	if len(inputs) == 1 && len(inputs[0].Shape) == 2 && inputs[0].Shape[1] == c.Count {
 		return inputs, nil
@@ -40,6 +51,8 @@ func (c Columns) Arrange(inputs []tensor.Tensor) ([]tensor.Tensor, error) {
 		return nil, BadInput("the input has shape %v; the model takes rows of %s", inputs[0].Shape, c)
 	}
 	byPlace := c.anonymous() && len(inputs) == c.Count && !slices.ContainsFunc(inputs, func(t tensor.Tensor) bool { return c.has(t.Name) })
+	byPlace = byPlace || (len(inputs) == c.Count && Numbered(inputs) &&
+		!slices.ContainsFunc(c.Names, func(name string) bool { _, err := strconv.Atoi(name); return err == nil }))
 	given := make(map[string]tensor.Tensor, len(inputs))
 	for i, input := range inputs {
 		if byPlace {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -25,6 +26,13 @@ const (
 	DefaultMaxUnpacked = 64 << 30
 	maxEntries         = 100_000
 )
+
+var otherArchive = regexp.MustCompile(`(?i)\.(tar\.(bz2|xz|zst)|tbz2?|txz|7z|rar)$`)
+
+// earlyEnd follows a plain tar file, as archive/tar takes one that stops between two entries for whole.
+type earlyEnd struct{}
+
+func (earlyEnd) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 // unpacked returns location, unless that is an archive or a folder with nothing but one.
 func (d *download) unpacked(ctx context.Context, location string) (string, error) {
@@ -41,7 +49,11 @@ func (d *download) unpacked(ctx context.Context, location string) (string, error
 	}
 	defer func() { _ = content.Close() }()
 
+	if otherArchive.MatchString(file) {
+		return "", failure(contract.InvalidModel, "this kind of archive is not supported; use .tar, .tar.gz or .zip")
+	}
 	stream := bufio.NewReader(content)
+	entries := io.MultiReader(stream, earlyEnd{})
 	switch start, _ := stream.Peek(4); {
 	case string(start) == "PK\x03\x04":
 		// PyTorch, skops and others save a model as a zip file of their own.
@@ -55,13 +67,14 @@ func (d *download) unpacked(ctx context.Context, location string) (string, error
 			return location, nil
 		}
 		stream = bufio.NewReader(inflated)
+		entries = stream
 	}
 	const magicAt, magic = 257, "ustar"
 	if start, _ := stream.Peek(magicAt + len(magic)); !strings.HasSuffix(string(start), magic) {
 		return location, nil
 	}
 	return d.unpack(ctx, func(u *unpacker) error {
-		if err := u.tar(tar.NewReader(stream), func(name string, _ bool) (string, bool) { return name, true }); err != nil {
+		if err := u.tar(tar.NewReader(entries), func(name string, _ bool) (string, bool) { return name, true }); err != nil {
 			return err
 		}
 		// gzip checks its sum at the end, after tar's padding.

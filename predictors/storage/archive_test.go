@@ -107,6 +107,8 @@ func TestNoEntryOrLinkLeadsOutside(t *testing.T) {
 func TestABrokenOrHugeArchiveLoadsNothing(t *testing.T) {
 	whole := gzipOf(tarOf("a=" + strings.Repeat(large, 100)))
 	expectFailure(t, signed(t, "m.tgz", whole[:len(whole)-4]), patient, contract.InvalidModel, "cut short")
+	expectFailure(t, signed(t, "m.tar", tarOf("a=x", "b=y")[:1024]), patient, contract.InvalidModel, "cut short")
+	expectFailure(t, signed(t, "m.tar.BZ2", []byte("BZh9")), patient, contract.InvalidModel, "use .tar, .tar.gz or .zip")
 	expectFailure(t, signed(t, "m.zip", zipOf("a=b")[:40]), patient, contract.InvalidModel, "cut short")
 	for name, data := range map[string][]byte{"m.tar": tarOf("a="+large, "b="+large), "m.zip": zipOf("a="+large, "b="+large)} {
 		_, err := Fetch(t.Context(), signed(t, name, data), Options{Dir: t.TempDir(), MaxUnpacked: 50})

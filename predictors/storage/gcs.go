@@ -66,6 +66,7 @@ func (s gcsSource) fetch(ctx context.Context, d *download) (string, error) {
 func googleCredentials(ctx context.Context) (*google.Credentials, error) {
 	switch key := os.Getenv(contract.EnvGoogleKey); {
 	case key != "":
+		//nolint:staticcheck // deprecated for keys from strangers; this is the pod's own, and may be of any type
 		return google.CredentialsFromJSON(ctx, []byte(key), gcs.ScopeReadOnly)
 	case os.Getenv("GOOGLE_APPLICATION_CREDENTIALS") != "":
 		return google.FindDefaultCredentials(ctx, gcs.ScopeReadOnly)

@@ -4,10 +4,13 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os/exec"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/salver-dev/salver/test/toolbox"
 )
 
 const adder = `
@@ -73,6 +76,38 @@ class Halves:
 		_, err := serve(t, "python", folder(t, map[string]string{"t.py": source}), "--format=transformer", "--predictor-host", predictor.url)
 		predictor.Expect(err).To(MatchError(And(HavePrefix("InvalidModel"), ContainSubstring(words))))
 	}
+}
+
+func TestRowsReachThePredictorAsTheyLeftTheTransformer(t *testing.T) {
+	t.Parallel()
+	echo, err := serve(t, "python", folder(t, map[string]string{"model.py": "class Echo:\n def load(self): pass\n def predict(self, rows): return rows"}))
+	echo.Expect(err).NotTo(HaveOccurred())
+	s := companion(t, "transformer", `
+import pandas as pd
+def preprocess(rows):
+    if rows[0] == "twice": return pd.DataFrame([[1, 2]], columns=["a", "a"])
+    return pd.DataFrame({"s": pd.array(["a", None], dtype="string"), "t": pd.to_datetime(["2020-01-01", None])})
+def postprocess(rows): return rows.convert_dtypes()
+`, echo.url)
+	s.expect(v1, `{"instances": ["a", "b"]}`, 200, `[{"s":"a","t":"2020-01-01T00:00:00"},{"s":null,"t":null}]`)
+	s.expect(v1, `{"instances": ["twice"]}`, 500, "two columns of one name")
+
+	dir := folder(t, map[string]string{})
+	fit := exec.Command(toolbox.Program(t, "python", "python"), "-c", `
+import joblib, pandas as pd
+from sklearn import compose, pipeline, preprocessing, tree
+columns = compose.make_column_transformer((preprocessing.OneHotEncoder(), ["city"]), remainder="passthrough")
+model = pipeline.make_pipeline(columns, tree.DecisionTreeClassifier())
+joblib.dump(model.fit(pd.DataFrame({"age": [1, 1], "city": ["NY", "LA"]}), ["yes", "no"]), "model.joblib")`)
+	fit.Dir = dir
+	s.Expect(fit.CombinedOutput()).Error().NotTo(HaveOccurred())
+	named, err := serve(t, "python", dir)
+	s.Expect(err).NotTo(HaveOccurred())
+	const mixed = `{"instances": [[1, "NY"], [1, "LA"]]}`
+	for _, protocol := range []string{"v1", "v2"} {
+		companion(t, "transformer", "def preprocess(rows): return rows", named.url, "--predictor-protocol="+protocol).expect(v1, mixed, 200, `["yes","no"]`)
+	}
+	companion(t, "explainer", "def explain(rows, predict): return predict(rows)", named.url).expect("/v1/models/m:explain", mixed, 200, `["yes", "no"]`)
 }
 
 // The predictor here speaks only V1, as TensorFlow Serving does, behind an ingress that is not ready at first.

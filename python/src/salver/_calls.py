@@ -5,6 +5,7 @@ A flow yields a request, and is sent the response or the fault; or it yields the
 
 import contextlib
 import json
+import re
 import time
 from collections.abc import Generator, Mapping
 from typing import Any
@@ -39,6 +40,10 @@ class Calls:
         address = httpx.URL(url)
         if address.scheme not in ("http", "https") or not address.host:
             raise InvalidError(f"{url!r} is not an http:// or https:// URL")
+        for header, value in headers.items():
+            # httpx would repeat the value, which may be a token, in its error.
+            if not isinstance(value, str) or not re.fullmatch(r"([!-~]([ -~]*[!-~])?)?", value):
+                raise InvalidError(f"the header {header!r} must be ASCII text, with no line break or space around it")
         self.name, self.timeout, self.tunnel, self.expected = quote(name, safe=""), timeout, tunnel, expected
         self.base, self.host, self.headers = url.rstrip("/"), address.host, httpx.Headers(headers)
         if ingress:

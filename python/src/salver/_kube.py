@@ -89,7 +89,8 @@ class Kube:
         except settings.ConfigException as error:
             raise UnreachableError(f"the cluster's configuration cannot be used: {error}") from error
         self._api: Any = client.ApiClient(self.configuration)
-        self._dynamic: Any = dynamic.DynamicClient(self._api, discoverer=lambda *_: None)
+        untyped: Any = dynamic.DynamicClient
+        self._dynamic: Any = untyped(self._api, discoverer=lambda *_: None)
 
     def close(self) -> None:
         self._api.rest_client.pool_manager.clear()

@@ -42,7 +42,7 @@ def read_file(file: Path) -> list[Any]:
                     seen.add(key.value)
             return super().construct_mapping(node, deep)
 
-    Loader.add_constructor("tag:yaml.org,2002:timestamp", Loader.construct_yaml_str)
+    Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
     try:
         with file.expanduser().open("rb") as stream:
             if file.suffix.lower() == ".json":  # YAML forbids the tabs that JSON may be indented with

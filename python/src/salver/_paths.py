@@ -26,7 +26,7 @@ def files_of(path: Path) -> dict[str, Path]:
         return {path.name: path}
     if not path.is_dir():
         raise InvalidError(f"there is no file or folder {str(path)!r}")
-    files = {}
+    files: dict[str, Path] = {}
     for folder, folders, names in os.walk(path, followlinks=True):
         folders[:] = [name for name in folders if not name.startswith(".") and name != "__pycache__"]
         found = (Path(folder, name) for name in names if not name.startswith("."))

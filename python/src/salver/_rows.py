@@ -93,12 +93,24 @@ def unnamed(rows: Any, specs: list[Json], platform: str | None) -> Arrays:
     return {MATRIX: to_array("rows", table)}
 
 
+def takes_by_place(rows: Any, specs: list[Json], platform: str | None) -> bool:
+    """Whether a frame's labels mean nothing to the model, though the server would read 2, 0, 1 as places."""
+    if not hasattr(rows, "columns"):
+        return False
+    names = [spec["name"] for spec in specs]
+    if names == [MATRIX]:
+        return len(specs[0]["shape"]) == 2
+    numbered = names == [str(i) for i in range(len(names))]
+    return platform == "sklearn" and bool(names) and numbered and not any(isinstance(x, str) for x in rows.columns)
+
+
 def to_inputs(rows: Any, described: Json) -> Arrays:
     specs, platform = described.get("inputs") or [], described.get("platform")
     columns = columns_of(rows)
     inputs = unnamed(rows, specs, platform) if columns is None else columns
     if platform in TABULAR:
-        return inputs
+        by_place = takes_by_place(rows, specs, platform)
+        return {f"column {i}": array for i, array in enumerate(inputs.values())} if by_place else inputs
     if len(specs) == 1 and specs[0]["name"] not in inputs:
         arrays = list(inputs.values())
         stack = columns is not None and len(specs[0]["shape"]) == 2 and all(array.ndim == 1 for array in arrays)

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,8 @@ def save(
     model: Any, format_name: str | None, requirements: list[str] | None, libraries: Callable[[], dict[str, str]]
 ) -> Saved:
     """libraries gives the runtime's versions, and is called only for a pickle."""
+    if isinstance(requirements, (str, bytes, os.PathLike)):
+        raise InvalidError('requirements takes a list of lines, such as ["numpy==2.3.0"]')
     wanted = format_name and format_name.strip().lower()
     if isinstance(model, (str, os.PathLike)):
         files = _paths.files_of(Path(model).expanduser())
@@ -46,7 +49,7 @@ def save(
 def save_native(model: Any) -> Saved | None:
     """A subclass may predict in its own way, so only the libraries' own classes count."""
     library = type(model).__module__.partition(".")[0]
-    if hasattr(model, "__sklearn_is_fitted__") and not model.__sklearn_is_fitted__():
+    if not is_fitted(model, library):
         raise InvalidError(f"this {type(model).__name__} is not fitted; call fit first")
     if type(model).__name__ == "ModelProto":
         return Saved("onnx", {"model.onnx": model.SerializeToString()})
@@ -55,6 +58,16 @@ def save_native(model: Any) -> Saved | None:
     if library == "lightgbm":
         return save_lightgbm(model) if hasattr(model, "booster_") else booster_file("lightgbm", model, {})
     return None
+
+
+def is_fitted(model: Any, library: str) -> bool:
+    if library != "sklearn":
+        return not hasattr(model, "__sklearn_is_fitted__") or bool(model.__sklearn_is_fitted__())
+    try:
+        sys.modules["sklearn.utils.validation"].check_is_fitted(model)
+    except (ValueError, TypeError):
+        return False
+    return True
 
 
 def booster_file(format_name: str, booster: Any, estimator: dict[str, Any]) -> Saved:
@@ -91,6 +104,8 @@ def save_xgboost(model: Any) -> Saved | None:
 
 
 def save_lightgbm(model: Any) -> Saved | None:
+    if model.get_params().get("pred_early_stop"):  # the native engine adds up every tree
+        return None
     if not hasattr(model, "predict_proba"):
         return booster_file("lightgbm", model.booster_, {})
     classes = model.classes_.tolist()

@@ -1,6 +1,7 @@
 """Uploads a model to a folder that is named by its content, so that no model ever overwrites another."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,8 @@ def digest(files: Mapping[str, bytes | Path]) -> str:
 
 def upload(files: Mapping[str, bytes | Path], destination: str, options: Mapping[str, Any]) -> str:
     """Return the folder's URI. Files that are there already are not sent again."""
+    if re.search(r"://[^/]*:.*@", destination):
+        raise InvalidError("upload_to holds a password, which would be stored with the service; use storage_options=")
     scheme, separator, rest = destination.partition("://")
     if not separator:
         raise InvalidError(

@@ -190,6 +190,9 @@ class Client:
 
     def create_secret(self, name: str, values: Mapping[str, str], *, namespace: str | None = None) -> str:
         """Create or update a Secret of environment variables, and return its name for secret=."""
+        for key, value in values.items():
+            if not isinstance(value, str):
+                raise InvalidError(f"the value of {key} is a {type(value).__name__}; give a string")
         data = {key: base64.b64encode(value.encode()).decode() for key, value in values.items()}
         body = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "data": data}
         self._kube.apply(_kube.path("v1", "secrets", namespace or self.namespace, name), body, True)
@@ -207,6 +210,8 @@ class Client:
         namespace: str | None = None,
     ) -> str:
         """endpoint_url is the store's address as the pods see it."""
+        if not (access_key_id and secret_access_key):
+            raise InvalidError("access_key_id or secret_access_key is empty; a public bucket needs no Secret")
         values = {
             "AWS_ACCESS_KEY_ID": access_key_id,
             "AWS_SECRET_ACCESS_KEY": secret_access_key,

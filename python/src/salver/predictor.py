@@ -63,8 +63,11 @@ class Predictor(_Base):
                 step = flow.send(result)
             except StopIteration as end:
                 return end.value
+            if not isinstance(step, httpx.Request):
+                time.sleep(step)
+                continue
             try:
-                result = self._http.send(step) if isinstance(step, httpx.Request) else time.sleep(step)
+                result = self._http.send(step)
             except httpx.TransportError as error:
                 result = error
 

@@ -103,6 +103,9 @@ def test_files_as_people_save_them(client, name, tmp_path):
 
 
 def test_the_secret_helper(client, name):
+    for key_id, words in [(None, "is empty"), (b"id", "AWS_ACCESS_KEY_ID is a bytes")]:
+        with pytest.raises(InvalidError, match=words):
+            client.create_s3_secret("store", access_key_id=key_id, secret_access_key="key")
     secret = client.create_s3_secret("store", access_key_id="id", secret_access_key="kéy", region="eu")
     stored = client._kube.call("GET", f"/api/v1/namespaces/{client.namespace}/secrets/store")["data"]
     assert base64.b64decode(stored["AWS_SECRET_ACCESS_KEY"]).decode() == "kéy" and len(stored) == 3

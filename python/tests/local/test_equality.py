@@ -36,6 +36,9 @@ FRAME = pd.DataFrame(
     },
     index=range(1000, 1400),
 )
+SHUFFLED = pd.DataFrame(X, columns=[2, 0, 3, 1])
+SHUFFLED_WORDS = pd.DataFrame({1: WORDS, 0: X[:, 0]})
+HASTY = {"pred_early_stop": True, "pred_early_stop_freq": 1, "pred_early_stop_margin": 0.1}
 MARKED = np.where(X > 1, -999, X)
 
 
@@ -74,6 +77,17 @@ CASES = {
         pd.DataFrame(X, columns=list("dcba")),
         lambda: xgb.XGBRegressor(**small).fit(X, REAL),
     ),
+    "numbered columns": ("sklearn", SHUFFLED, lambda: Ridge().fit(SHUFFLED, REAL)),
+    "numbered columns of a forest": ("sklearn", SHUFFLED, lambda: RandomForestClassifier(5).fit(SHUFFLED, TWO)),
+    "numbered columns for an array": ("xgboost", SHUFFLED, lambda: xgb.XGBRegressor(**small).fit(X, REAL)),
+    "numbers for names": ("xgboost", SHUFFLED, lambda: xgb.XGBRegressor(**small).fit(SHUFFLED, REAL)),
+    "numbered columns for LightGBM": ("lightgbm", SHUFFLED, lambda: lgb.LGBMRegressor(**light).fit(X, REAL)),
+    "numbered words": (
+        "sklearn",
+        SHUFFLED_WORDS,
+        lambda: make_pipeline(make_column_transformer((OneHotEncoder(), [0])), Ridge()).fit(SHUFFLED_WORDS, REAL),
+    ),
+    "pred_early_stop": ("sklearn", X, lambda: lgb.LGBMClassifier(**light, **HASTY).fit(X, THREE)),
     "hinge": ("sklearn", X, lambda: xgb.XGBClassifier(objective="binary:hinge", **small).fit(X, TWO)),
     "multi-label": ("sklearn", X, lambda: xgb.XGBClassifier(**small).fit(X, np.column_stack([TWO, THREE > 1]))),
     "LGBMClassifier": ("lightgbm", FRAME, lambda: stopped_lightgbm(lgb.LGBMClassifier, FRAME, WORDS)),

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from salver import PredictionError, Predictor, UnreachableError
+from salver import InvalidError, PredictionError, Predictor, UnreachableError
 
 ANSWER = {"outputs": [{"name": "predict", "datatype": "INT64", "shape": [1], "data": [7]}]}
 
@@ -35,6 +35,13 @@ def ingress():
         threading.Thread(target=server.serve_forever).start()
         yield server
         server.shutdown()
+
+
+@pytest.mark.parametrize("token", ["hunter22\n", " hunter22", "hunter22é", b"hunter22"])
+def test_a_bad_header_is_refused_without_its_value(ingress, token):
+    with pytest.raises(InvalidError, match="Authorization") as raised:
+        Predictor(f"http://{ingress.address}", "m", headers={"Authorization": token})
+    assert "hunter22" not in str(raised.value)
 
 
 def test_a_start_from_zero_is_waited_out(ingress):

@@ -27,6 +27,9 @@ def test_a_new_model_never_overwrites_an_old_one(minio, tmp_path):
     with pytest.raises(UnreachableError, match="PermissionError") as raised:
         _upload.upload({"model": b"a"}, "s3://models/churn", minio | {"secret": "hunter22"})
     assert "hunter22" not in str(raised.value)
+    with pytest.raises(InvalidError, match="holds a password") as raised:
+        _upload.upload({"model": b"a"}, "s3://me:hunter22@models/churn", minio)
+    assert "hunter22" not in str(raised.value)
 
 
 def test_requirements_go_along_only_where_versions_differ():
@@ -51,6 +54,7 @@ def test_what_cannot_be_deployed_is_named(tmp_path):
     assert list(_saving.save(tmp_path, "ONNX", None, dict).files) == ["weights.bin"]
     for model, format_name, words in [
         (xgb.XGBClassifier(), None, "not fitted"),
+        (Ridge(), None, "not fitted"),
         (RIDGE, "onnx", "saved as sklearn"),
         ({}, None, "has no predict"),
         (tmp_path, None, "format="),
@@ -58,3 +62,5 @@ def test_what_cannot_be_deployed_is_named(tmp_path):
     ]:
         with pytest.raises(InvalidError, match=words):
             _saving.save(model, format_name, None, dict)
+    with pytest.raises(InvalidError, match="a list of lines"):
+        _saving.save(RIDGE, None, "numpy", dict)

@@ -1,5 +1,6 @@
 """Tensors as numpy arrays. Strings are object arrays, with None where there is no value."""
 
+import datetime
 import json
 import math
 import struct
@@ -77,6 +78,10 @@ def to_array(value: Any) -> Array:
         return np.fromiter(value, dtype=object)
     if array.dtype.kind == "U" and isinstance(value, (list, tuple)):
         array = np.array(value, dtype=object)  # numpy would write any number among the strings as one
+    if array.dtype.kind == "M":
+        array = array.astype("datetime64[us]").astype(object)
+    if array.dtype == object and not set(map(type, array.flat)) <= {str, int, float, type(None)}:
+        array = np.fromiter(map(plain_cell, array.flat), dtype=object).reshape(array.shape)
     if array.dtype == object and array.size and all(isinstance(x, (int, float, np.number)) for x in array.flat):
         return np.asarray(array.tolist())
     if (
@@ -88,8 +93,15 @@ def to_array(value: Any) -> Array:
     return array
 
 
+def plain_cell(value: Any) -> Any:
+    """Return None for pandas' missing values, and a date as an ISO string."""
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    return value.isoformat() if isinstance(value, datetime.date) else value
+
+
 def fits_float(value: Any) -> bool:
-    whole = isinstance(value, (int, np.integer)) and not isinstance(value, bool) and abs(value) <= 2**53
+    whole = isinstance(value, (int, np.integer)) and not isinstance(value, bool) and abs(int(value)) <= 2**53
     return bool(whole) or isinstance(value, (float, np.floating))
 
 
@@ -112,7 +124,10 @@ def from_result(name: str, result: Any) -> Arrays:
         keys = dict.fromkeys(key for row in result for key in row)
         result = {key: [row.get(key) for row in result] for key in keys}
     if isinstance(result, Mapping) or hasattr(result, "columns"):
-        return {str(key): to_array(values) for key, values in result.items()}
+        columns = [(str(key), to_array(values)) for key, values in result.items()]
+        if len(dict(columns)) < len(columns):
+            raise RuntimeError(f"{name} returned two columns of one name")
+        return dict(columns)
     if isinstance(result, tuple):
         return {f"output_{i}": to_array(values) for i, values in enumerate(result)}
     return {name: to_array(result)}

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from . import scripts
-from .arrays import Arrays, to_argument, to_array
+from .arrays import Arrays, plain_cell, to_argument, to_array
 from .model import Model
 
 # The input in which the server says how to reach the predictor.
@@ -35,12 +35,14 @@ def plain(value: Any) -> Any:
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
         return [plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else plain_cell(value)
 
 
 def predict(way: dict[str, Any], rows: Any, output: str | None = None) -> Any:
     headers = {"Content-Type": "application/json", **{name: values[0] for name, values in way["headers"].items()}}
     url = way["url"] + (f"?output={urllib.parse.quote(output)}" if output else "")
+    if hasattr(rows, "columns") and list(map(str, rows.columns)) == [str(i) for i in range(len(rows.columns))]:
+        rows = rows.astype(object).to_numpy()  # the columns have places, and no names
     request = urllib.request.Request(url, json.dumps({"instances": plain(rows)}).encode(), headers)
     try:
         # A proxy for the world outside cannot reach the predictor.
