@@ -4,16 +4,15 @@ import dataclasses
 import difflib
 import sys
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
-
-from typing_extensions import Self
+from typing import TYPE_CHECKING, Any
 
 from .errors import InvalidError
 
 if TYPE_CHECKING:
     from dataclasses import Field
 
-S = TypeVar("S", bound="Schema")
+    from typing_extensions import Self
+
 Json = dict[str, Any]
 
 
@@ -53,7 +52,7 @@ class Schema:
         return {key: plain(value) for key, value in (*values, *self.unknown_fields.items()) if value is not None}
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any], *, strict: bool = True) -> Self:
+    def from_dict(cls, data: Mapping[str, Any], *, strict: bool = True) -> "Self":
         """Read the API's spelling. An unknown field is an error if strict, and is otherwise kept."""
         if not isinstance(data, Mapping):
             raise InvalidError(f"{cls.__name__} takes a mapping, not {type(data).__name__}")
