@@ -84,6 +84,11 @@ func (m Metadata) Output(name string) (int, error) {
 	return i, nil
 }
 
+// HasOutput reports whether an output has that very name. An alias does not count.
+func (m Metadata) HasOutput(name string) bool {
+	return slices.ContainsFunc(m.Outputs, func(spec tensor.Spec) bool { return spec.Name == name })
+}
+
 // Names lists tensors for a message.
 func Names(specs []tensor.Spec) string {
 	names := make([]string, len(specs))

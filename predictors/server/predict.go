@@ -27,7 +27,7 @@ func (x *exchange) infer(inputs []tensor.Tensor, wanted []string) (outputs []ten
 			return nil, err
 		}
 	}
-	if !slices.Equal(wanted, []string{kserveOutput}) || slices.ContainsFunc(metadata.Outputs, func(s tensor.Spec) bool { return s.Name == kserveOutput }) {
+	if !slices.Equal(wanted, []string{kserveOutput}) || metadata.HasOutput(kserveOutput) {
 		return x.predict(inputs, wanted, x.options.Output)
 	}
 	if outputs, err = x.predict(inputs, nil, x.options.Output); err != nil || len(outputs) == 0 {

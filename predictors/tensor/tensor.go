@@ -87,8 +87,6 @@ func (t Tensor) Floats() ([]float64, bool) {
 		switch e := elements.Index(i); {
 		case half:
 			floats[i] = float64(halves[i].Float32())
-		case e.CanFloat():
-			floats[i] = e.Float()
 		case e.CanInt():
 			floats[i] = float64(e.Int())
 		case e.CanUint():

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/tensor"
@@ -61,7 +60,7 @@ func (r *relay) Close() error {
 }
 
 func (r *relay) has(function string) bool {
-	return slices.ContainsFunc(r.functions.Metadata().Outputs, func(s tensor.Spec) bool { return s.Name == function })
+	return r.functions.Metadata().HasOutput(function)
 }
 
 // apply calls a function, if the file has it. A result that has no names of its own gets the given one.

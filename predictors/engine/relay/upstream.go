@@ -160,17 +160,15 @@ func (u *upstream) dialect(ctx context.Context) (dialect, error) {
 	return found, nil
 }
 
-func (u *upstream) predict(ctx context.Context, inputs []tensor.Tensor, wanted []string) (outputs []tensor.Tensor, err error) {
+func (u *upstream) predict(ctx context.Context, inputs []tensor.Tensor, wanted []string) ([]tensor.Tensor, error) {
 	spoken, err := u.dialect(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if spoken.v2 {
-		outputs, err = u.infer(ctx, v2.Request{Inputs: inputs, Outputs: wanted, BinaryOutputs: spoken.binary})
-	} else {
-		outputs, err = u.predictV1(ctx, inputs, wanted)
+		return u.infer(ctx, v2.Request{Inputs: inputs, Outputs: wanted, BinaryOutputs: spoken.binary})
 	}
-	return outputs, err
+	return u.predictV1(ctx, inputs, wanted)
 }
 
 func (u *upstream) predictV1(ctx context.Context, inputs []tensor.Tensor, wanted []string) ([]tensor.Tensor, error) {

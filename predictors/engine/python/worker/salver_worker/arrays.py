@@ -58,9 +58,13 @@ def encode(arrays: Iterable[tuple[str, Array]]) -> tuple[list[dict[str, Any]], b
     return layout, b"".join(parts)
 
 
+def is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
 def encode_string(value: Any) -> bytes:
     """Write what is no string, such as a list of entities, as JSON."""
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if is_missing(value):
         return LENGTH.pack(MISSING)
     if not isinstance(value, (str, bytes)):
         value = json.dumps(value, default=lambda other: other.tolist() if hasattr(other, "tolist") else str(other))

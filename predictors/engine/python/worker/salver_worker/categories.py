@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -54,6 +54,7 @@ def as_category(if_empty: list[Any], column: Any) -> Any:
     return column.astype("category")
 
 
+@cache  # it writes the whole model out as JSON
 def stored_categories(booster: Any) -> list[list[Any]]:
     """Read each column's categories from the model itself, since get_categories needs pyarrow."""
     saved = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]

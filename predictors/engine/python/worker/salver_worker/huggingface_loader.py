@@ -23,13 +23,12 @@ def load(path: Path) -> Model:
     if architecture.endswith("ForSequenceClassification"):
         methods = classifier(path)
     elif architecture.endswith(("ForCausalLM", "LMHeadModel")):
-        methods = generator(path)
+        # It is too slow to probe.
+        return Model(generator(path), texts, (ValueError, IndexError), takes=TEXTS, gives=[spec("predict", object)])
     elif architecture.endswith(("Model", "ForMaskedLM")):
         methods = embedder(path)
     else:
         raise TypeError(f"the architecture {architecture} is not supported; serve it with a model.py of your own")
-    if architecture.endswith(("ForCausalLM", "LMHeadModel")):  # too slow to probe
-        return Model(methods, texts, (ValueError, IndexError), takes=TEXTS, gives=[spec("predict", object)])
     return Model(methods, texts, (ValueError, IndexError), takes=TEXTS, example=partial(example, TEXTS))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Arrays, to_argument
+from .arrays import Arrays, is_missing, to_argument
 from .categories import converters, worded_columns
 from .columns import Column, learn, steps_of
 from .signature import Spec, spec
@@ -32,11 +32,7 @@ def dictionaries(inputs: Arrays) -> list[dict[str, Any]]:
     if list(inputs) == ["input"]:
         raise ValueError("the model takes an object for each row")
     rows = zip(*(array.tolist() for array in inputs.values()), strict=True)
-    return [{name: x for name, x in zip(inputs, row, strict=True) if x is not None and not is_nan(x)} for row in rows]
-
-
-def is_nan(value: Any) -> bool:
-    return isinstance(value, float) and bool(np.isnan(value))
+    return [{name: x for name, x in zip(inputs, row, strict=True) if not is_missing(x)} for row in rows]
 
 
 class Table:

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from . import scripts
-from .arrays import Arrays, from_result
+from .arrays import Arrays, from_result, is_missing
 from .model import Model
 from .signature import declared
-from .tables import is_nan
 
 
 def of_one_kind(preprocess: Callable[[Any], Any]) -> Callable[[Any], Arrays]:
@@ -17,11 +16,7 @@ def of_one_kind(preprocess: Callable[[Any], Any]) -> Callable[[Any], Arrays]:
     def checked(rows: Any) -> Arrays:
         arrays = from_result("preprocess", preprocess(rows))
         for name, array in arrays.items():
-            kinds = (
-                {isinstance(x, str) for x in array.flat if x is not None and not is_nan(x)}
-                if array.dtype == object
-                else ()
-            )
+            kinds = {isinstance(x, str) for x in array.flat if not is_missing(x)} if array.dtype == object else ()
             if len(kinds) > 1:
                 raise TypeError(f"{name} mixes strings and numbers; return a DataFrame, or a dict for each row")
         return arrays
