@@ -3,13 +3,13 @@ SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
 export CGO_ENABLED := 0
+# Images must not depend on where the checkout lies, and tests share their compiled packages.
+export GOFLAGS += -trimpath
 
-# The tag leaves out the gRPC transport of Google's storage client, which is a quarter of the predictor.
-RELEASE = -ldflags='-s -w' -tags=disable_grpc_modules
 CODEGEN = go tool -modfile=hack/modules/codegen/go.mod
 PROTO = predictors/protocol/grpc/inference
 SDK_TYPES = python/src/salver/types.py
-GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml $(PROTO) $(SDK_TYPES)
+GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml $(PROTO) $(SDK_TYPES) charts
 # test/outoftree is a module of its own, and its go.work joins it to this one.
 OUTOFTREE = test/outoftree
 
@@ -19,9 +19,18 @@ help: ## List the targets
 
 .PHONY: build
 build: ## Build bin/salver, bin/manager and bin/predictor
-	go build $(RELEASE) -o bin/ ./cmd/manager ./cmd/predictor
-	hack/cgo go build $(RELEASE) -o bin/ ./cmd/salver
+	hack/program bin manager
+	hack/program bin predictor
+	hack/cgo hack/program bin salver
 	ln -sf "$$(hack/env onnx)"/lib/libonnxruntime.$(if $(filter Darwin,$(shell uname)),dylib,so) bin/
+
+.PHONY: images
+images: ## Build the images and push them to REGISTRY; TAG and ARCHES are optional
+	@hack/publish '$(REGISTRY)' '$(TAG)'
+
+.PHONY: dist
+dist: ## Write the CLI's archives to dist/; PLATFORMS=linux/amd64 picks one
+	@hack/dist
 
 .PHONY: demo
 demo: ## Start a cluster, train two models and serve them
@@ -29,7 +38,7 @@ demo: ## Start a cluster, train two models and serve them
 
 .PHONY: test
 test: build ## Run the unit tests, and the envtest suite against a real API server (no root)
-	@for env in kube python legacy onnx s3 clients oldest azurite; do hack/env $$env >/dev/null; done
+	@for env in kube helm python legacy onnx s3 clients oldest azurite; do hack/env $$env >/dev/null; done
 	go test -timeout 20m $$(go list ./... | grep -v -e /test/e2e -e /test/models)
 	hack/cgo go test -timeout 20m ./test/models
 	go -C $(OUTOFTREE) test ./...
@@ -49,10 +58,11 @@ lint: ## Run golangci-lint, ruff, mypy and shellcheck
 	@hack/lint
 
 .PHONY: generate
-generate: ## Write the CRDs, the manager's role, the deep-copy and gRPC code, and the SDK's classes
+generate: ## Write the CRDs, the manager's role, the Helm chart, the deep-copy and gRPC code, and the SDK's classes
 	$(CODEGEN) controller-gen object crd rbac:roleName=salver-manager paths='{./apis/...,./pkg/controller/...,./pkg/deployer/...}' \
 		output:crd:dir=config/crd output:rbac:dir=config/rbac
 	go run ./hack/crdtrim config/crd/serving.*.yaml
+	go run ./hack/chart charts/salver
 	"$$(hack/env proto)"/bin/protoc $(PROTO)/inference.proto $(foreach p,go go-grpc, \
 		--plugin=protoc-gen-$(p)="$$($(CODEGEN) -n protoc-gen-$(p))" --$(p)_out=paths=source_relative:.)
 	types=$$("$$(hack/env python)"/bin/python hack/sdktypes.py config/crd/serving.*.yaml); \

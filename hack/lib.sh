@@ -7,6 +7,8 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Downloads and builds stay outside the checkout, so that every clone shares them.
 export SALVER_CACHE=${SALVER_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/salver}
 export ROOT
+# As in the Makefile.
+[[ ${GOFLAGS:-} = *-trimpath* ]] || export GOFLAGS="${GOFLAGS:+$GOFLAGS }-trimpath"
 
 say() { echo "==> $*" >&2; }
 die() { echo "$*" >&2; exit 1; }

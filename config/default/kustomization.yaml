@@ -5,3 +5,5 @@ resources:
   - ../rbac
   - ../policy
   - ../runtimes
+labels:
+  - pairs: {app.kubernetes.io/part-of: salver}

@@ -32,6 +32,7 @@ spec:
       containers:
         - name: manager
           image: dev.local/salver-manager:local
+          args: [--default-mode=knative]
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: health, containerPort: 8081}

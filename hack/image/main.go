@@ -18,6 +18,7 @@ func main() {
 	out := flag.String("out", "", "the archive to write")
 	var contents image.Contents
 	flag.StringVar(&contents.Base, "base", "", "a tar archive to put beneath the program")
+	flag.StringVar(&contents.Architecture, "arch", "", "the program's architecture, if it is not this machine's")
 	flag.Func("env", "a variable, as NAME=VALUE; may be repeated", func(variable string) error {
 		contents.Env = append(contents.Env, variable)
 		return nil

@@ -4,6 +4,7 @@ package image
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -33,9 +34,11 @@ type Contents struct {
 	Env []string
 	// Entrypoint, if any, is run in place of Program.
 	Entrypoint []string
+	// Architecture is this machine's if it is empty.
+	Architecture string
 }
 
-// New returns an image for this machine's architecture that runs as an unprivileged user. The same
+// New returns an image that runs as an unprivileged user. The same
 // contents always give the same digest.
 func New(contents Contents) (v1.Image, error) {
 	program, files := contents.Program, contents.Files
@@ -68,7 +71,7 @@ func New(contents Contents) (v1.Image, error) {
 	}
 	base, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS:           "linux",
-		Architecture: runtime.GOARCH,
+		Architecture: cmp.Or(contents.Architecture, runtime.GOARCH),
 		RootFS:       v1.RootFS{Type: "layers"},
 		Config:       v1.Config{User: user, Entrypoint: contents.Entrypoint, Env: contents.Env},
 	})

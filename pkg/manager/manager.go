@@ -9,12 +9,14 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
@@ -29,6 +31,8 @@ type Options struct {
 	Config *rest.Config
 	// DefaultMode is the mode of a service with no annotation. If it is empty, that is the first deployer's.
 	DefaultMode string
+	// Namespaces confines the manager. If it is empty, the manager serves them all.
+	Namespaces []string
 	// LeaderElection lets several managers run, with one at work.
 	LeaderElection bool
 	// LeaderElectionNamespace holds the Lease. If it is empty, that is the pod's own.
@@ -42,6 +46,10 @@ type Options struct {
 // BindFlags adds a flag for each option, with the defaults that suit a pod.
 func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.StringVar(&o.DefaultMode, "default-mode", o.DefaultMode, "the mode of services with no serving.mode annotation")
+	flags.Func("watch-namespaces", "serve only these namespaces, with commas between them (default: all)", func(list string) error {
+		o.Namespaces = append(o.Namespaces, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
+		return nil
+	})
 	flags.BoolVar(&o.LeaderElection, "leader-elect", true, "work only while holding the lease, so that several managers can run")
 	flags.StringVar(&o.LeaderElectionNamespace, "leader-election-namespace", "", "the namespace of the lease (default: the pod's)")
 	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", ":8080", "where to serve /metrics; empty for nowhere")
@@ -87,6 +95,12 @@ func newManager(options Options, deployers []deployer.Deployer) (ctrl.Manager, e
 	cacheOptions, err := controller.CacheOptions()
 	if err != nil {
 		return nil, err
+	}
+	if len(options.Namespaces) > 0 {
+		cacheOptions.DefaultNamespaces = map[string]cache.Config{}
+		for _, namespace := range options.Namespaces {
+			cacheOptions.DefaultNamespaces[namespace] = cache.Config{}
+		}
 	}
 	return ctrl.NewManager(config, ctrl.Options{
 		Scheme:                        scheme,

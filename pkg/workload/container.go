@@ -49,6 +49,11 @@ func overlay(c *corev1.Container, in *v1beta1.ContainerSpec, path *field.Path) e
 	return d.err
 }
 
+// CheckRuntime reports what is wrong in the parts of a runtime's container that have no schema.
+func CheckRuntime(spec v1beta1.ServingRuntimeSpec) error {
+	return overlay(&corev1.Container{}, &spec.Containers[0].ContainerSpec, field.NewPath("spec", "containers").Index(0))
+}
+
 // overlayResources also moves what the runtime set out of the user's way, so that a small limit or a
 // large request never makes a pod that the API server refuses.
 func overlayResources(r *corev1.ResourceRequirements, in *v1beta1.Resources) {

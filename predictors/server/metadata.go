@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"net/http"
 	"runtime/debug"
 
@@ -12,11 +13,14 @@ const serverName = "salver"
 
 var extensions = []string{"binary_tensor_data"}
 
+// release is set by the linker.
+var release string
+
 func serverVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
 		return info.Main.Version
 	}
-	return "unknown"
+	return cmp.Or(release, "unknown")
 }
 
 // find refuses any model but this one. An empty version is whichever is served.

@@ -83,3 +83,11 @@ func (s *InferenceServiceSpec) Components() (all []Component) {
 	}
 	return all
 }
+
+// Front returns the name of the component that the service's address is meant to lead to.
+func (s *InferenceServiceSpec) Front() string {
+	if s.Transformer != nil {
+		return Transformer
+	}
+	return Predictor
+}

@@ -54,3 +54,18 @@ func disabledFeatures(applyErr error) *deployer.Failure {
 			"remove the field, or use the annotation %s: raw.", strings.Join(needs, "; "), v1beta1.ModeAnnotation),
 	}
 }
+
+// Flag is a key of Knative's ConfigMap config-features, and the field that it allows.
+type Flag struct{ Name, Field string }
+
+// FlagsOff returns the flags that Salver's users may need, and that the ConfigMap's data leaves off.
+func FlagsOff(data map[string]string) (off []Flag) {
+	for _, feature := range features {
+		name := "kubernetes.podspec-" + feature.flag
+		value, set := data[name]
+		if strings.EqualFold(value, "disabled") || !set && feature.flag != "volumes-emptydir" {
+			off = append(off, Flag{name, feature.field})
+		}
+	}
+	return off
+}

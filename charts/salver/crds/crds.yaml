@@ -1,0 +1,5499 @@
+# Code generated from config/ by hack/chart. DO NOT EDIT.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.19.0
+  labels:
+    app.kubernetes.io/part-of: salver
+  name: clusterservingruntimes.serving.salver.dev
+spec:
+  group: serving.salver.dev
+  names:
+    kind: ClusterServingRuntime
+    listKind: ClusterServingRuntimeList
+    plural: clusterservingruntimes
+    singular: clusterservingruntime
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.supportedModelFormats[*].name
+      name: Formats
+      type: string
+    - jsonPath: .spec.containers[0].image
+      name: Image
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: ClusterServingRuntime is a serving container for some model formats,
+          in every namespace.
+        properties:
+          apiVersion:
+            description: 'APIVersion defines the versioned schema of this representation
+              of an object. Servers should convert recognized schemas to the latest
+              internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources'
+            type: string
+          kind:
+            description: 'Kind is a string value representing the REST resource this
+              object represents. Servers may infer this from the endpoint the client
+              submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds'
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The formats and the container.
+            properties:
+              containers:
+                description: The serving container. It is told the model's name, format
+                  and URI in the variables SALVER_MODEL_NAME, SALVER_MODEL_FORMAT
+                  and SALVER_STORAGE_URI.
+                items:
+                  description: Container is a whole serving container.
+                  properties:
+                    args:
+                      description: The program's arguments. On a model they follow
+                        the runtime's.
+                      items:
+                        type: string
+                      type: array
+                    command:
+                      description: The program to run. On a model it replaces the
+                        runtime's command and args.
+                      items:
+                        type: string
+                      type: array
+                    env:
+                      description: Environment variables. On a model they replace
+                        the runtime's of the same name.
+                      items:
+                        description: EnvVar represents an environment variable present
+                          in a Container.
+                        properties:
+                          name:
+                            description: Name of the environment variable.
+                            type: string
+                          value:
+                            description: Variable references $(VAR_NAME) are expanded
+                              using the previously defined environment variables in
+                              the container and any service environment variables.
+                            type: string
+                          valueFrom:
+                            description: Source for the environment variable's value.
+                            properties:
+                              configMapKeyRef:
+                                description: Selects a key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key to select.
+                                    type: string
+                                  name:
+                                    default: ""
+                                    description: Name of the referent.
+                                    type: string
+                                  optional:
+                                    description: Specify whether the ConfigMap or
+                                      its key must be defined
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fieldRef:
+                                description: 'Selects a field of the pod: supports
+                                  metadata.name, metadata.namespace, `metadata.labels[''<KEY>'']`,
+                                  `metadata.annotations[''<KEY>'']`, spec.nodeName,
+                                  spec.serviceAccountName, status.hostIP, status.podIP,
+                                  status.podIPs.'
+                                properties:
+                                  apiVersion:
+                                    description: Version of the schema the FieldPath
+                                      is written in terms of, defaults to "v1".
+                                    type: string
+                                  fieldPath:
+                                    description: Path of the field to select in the
+                                      specified API version.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fileKeyRef:
+                                description: FileKeyRef selects a key of the env file.
+                                properties:
+                                  key:
+                                    description: The key within the env file.
+                                    type: string
+                                  optional:
+                                    default: false
+                                    description: Specify whether the file or its key
+                                      must be defined.
+                                    type: boolean
+                                  path:
+                                    description: The path within the volume from which
+                                      to select the file.
+                                    type: string
+                                  volumeName:
+                                    description: The name of the volume mount containing
+                                      the env file.
+                                    type: string
+                                required:
+                                - key
+                                - path
+                                - volumeName
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              resourceFieldRef:
+                                description: 'Selects a resource of the container:
+                                  only resources limits and requests (limits.cpu,
+                                  limits.memory, limits.ephemeral-storage, requests.cpu,
+                                  requests.memory and requests.ephemeral-storage)
+                                  are currently supported.'
+                                properties:
+                                  containerName:
+                                    description: 'Container name: required for volumes,
+                                      optional for env vars'
+                                    type: string
+                                  divisor:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    description: Specifies the output format of the
+                                      exposed resources, defaults to "1"
+                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                    x-kubernetes-int-or-string: true
+                                  resource:
+                                    description: 'Required: resource to select'
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              secretKeyRef:
+                                description: Selects a key of a secret in the pod's
+                                  namespace
+                                properties:
+                                  key:
+                                    description: The key of the secret to select from.
+                                    type: string
+                                  name:
+                                    default: ""
+                                    description: Name of the referent.
+                                    type: string
+                                  optional:
+                                    description: Specify whether the Secret or its
+                                      key must be defined
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                    envFrom:
+                      description: Secrets and ConfigMaps whose keys become environment
+                        variables, such as AWS_ACCESS_KEY_ID.
+                      items:
+                        description: EnvFromSource represents the source of a set
+                          of ConfigMaps or Secrets
+                        properties:
+                          configMapRef:
+                            description: The ConfigMap to select from
+                            properties:
+                              name:
+                                default: ""
+                                description: Name of the referent.
+                                type: string
+                              optional:
+                                description: Specify whether the ConfigMap must be
+                                  defined
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                          prefix:
+                            description: Optional text to prepend to the name of each
+                              environment variable.
+                            type: string
+                          secretRef:
+                            description: The Secret to select from
+                            properties:
+                              name:
+                                default: ""
+                                description: Name of the referent.
+                                type: string
+                              optional:
+                                description: Specify whether the Secret must be defined
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                        type: object
+                      type: array
+                    image:
+                      description: The image to run. On a model it replaces the runtime's.
+                      type: string
+                    imagePullPolicy:
+                      description: When to pull the image.
+                      enum:
+                      - Always
+                      - IfNotPresent
+                      - Never
+                      type: string
+                    livenessProbe:
+                      description: When the server must be restarted, as in "kubectl
+                        explain pod.spec.containers.livenessProbe".
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    name:
+                      description: The container's name; "server" if unset.
+                      type: string
+                    ports:
+                      description: The one port that the server listens on; 8080 if
+                        unset.
+                      items:
+                        description: Port is where a server listens.
+                        properties:
+                          containerPort:
+                            description: The port's number.
+                            format: int32
+                            maximum: 65535
+                            minimum: 1
+                            type: integer
+                            x-kubernetes-validations:
+                            - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                reserved for Knative''s proxy: use another, such as
+                                8080'
+                              rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                          name:
+                            description: h2c for a server that speaks HTTP/2 without
+                              TLS, as gRPC does. Any other name means HTTP/1.
+                            type: string
+                          protocol:
+                            description: Always TCP.
+                            enum:
+                            - TCP
+                            type: string
+                        required:
+                        - containerPort
+                        type: object
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-validations:
+                      - message: 'only one port is allowed: name it h2c to serve both
+                          HTTP and gRPC on it'
+                        rule: size(self) <= 1
+                    readinessProbe:
+                      description: When the server can take requests, as in "kubectl
+                        explain pod.spec.containers.readinessProbe". By default, when
+                        its port is open.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    resources:
+                      description: CPU, memory and GPUs. On a model they replace the
+                        runtime's, resource by resource.
+                      properties:
+                        limits:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          description: 'The most that the pod may use, such as {memory:
+                            2Gi, nvidia.com/gpu: 1}.'
+                          type: object
+                        requests:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          description: 'What the pod is sure to get, such as {cpu:
+                            500m, memory: 1Gi}.'
+                          type: object
+                      type: object
+                    securityContext:
+                      description: Security settings, as in "kubectl explain pod.spec.containers.securityContext".
+                        On a model they replace the runtime's, field by field.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    startupProbe:
+                      description: When the server has started, as in "kubectl explain
+                        pod.spec.containers.startupProbe".
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    volumeMounts:
+                      description: Where the component's volumes are mounted.
+                      items:
+                        description: VolumeMount describes a mounting of a Volume
+                          within a container.
+                        properties:
+                          mountPath:
+                            description: Path within the container at which the volume
+                              should be mounted.
+                            type: string
+                          mountPropagation:
+                            description: mountPropagation determines how mounts are
+                              propagated from the host to container and the other
+                              way around.
+                            type: string
+                          name:
+                            description: This must match the Name of a Volume.
+                            type: string
+                          readOnly:
+                            description: Mounted read-only if true, read-write otherwise
+                              (false or unspecified).
+                            type: boolean
+                          recursiveReadOnly:
+                            description: RecursiveReadOnly specifies whether read-only
+                              mounts should be handled recursively.
+                            type: string
+                          subPath:
+                            description: Path within the volume from which the container's
+                              volume should be mounted.
+                            type: string
+                          subPathExpr:
+                            description: Expanded path within the volume from which
+                              the container's volume should be mounted.
+                            type: string
+                        required:
+                        - mountPath
+                        - name
+                        type: object
+                      type: array
+                  type: object
+                  x-kubernetes-validations:
+                  - fieldPath: .image
+                    message: name the image to run
+                    rule: has(self.image) && size(self.image) > 0
+                maxItems: 32
+                minItems: 1
+                type: array
+                x-kubernetes-validations:
+                - message: 'only one container is allowed: a second one belongs in
+                    a workload of its own'
+                  rule: size(self) <= 1
+              features:
+                description: What the container does as Salver's own server does.
+                  A service may set logger or batcher only if it is listed. Without
+                  pvc, the path of a pvc:// URI is mounted at /mnt/models.
+                items:
+                  description: Feature is something that the serving container itself
+                    has to do.
+                  enum:
+                  - logger
+                  - batcher
+                  - pvc
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              protocolVersions:
+                description: The protocols that the container speaks. If none is listed,
+                  it suits any protocolVersion.
+                items:
+                  description: Protocol is an inference protocol.
+                  enum:
+                  - v1
+                  - v2
+                  - grpc-v1
+                  - grpc-v2
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              supportedModelFormats:
+                description: The formats that the container can load.
+                items:
+                  description: SupportedModelFormat is a format that a runtime can
+                    load.
+                  properties:
+                    autoSelect:
+                      description: Whether a model that names no runtime may be given
+                        this one.
+                      type: boolean
+                    name:
+                      description: The format, such as xgboost or lightgbm, in any
+                        letter case.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    priority:
+                      description: Among the runtimes that could be selected, the
+                        highest priority wins. A tie is an error.
+                      format: int32
+                      type: integer
+                    version:
+                      description: The format's version, for runtimes that tell versions
+                        apart.
+                      maxLength: 63
+                      type: string
+                  required:
+                  - name
+                  type: object
+                minItems: 1
+                type: array
+            required:
+            - containers
+            - supportedModelFormats
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.19.0
+  labels:
+    app.kubernetes.io/part-of: salver
+  name: inferenceservices.serving.salver.dev
+spec:
+  group: serving.salver.dev
+  names:
+    kind: InferenceService
+    listKind: InferenceServiceList
+    plural: inferenceservices
+    shortNames:
+    - isvc
+    - sisvc
+    singular: inferenceservice
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.url
+      name: URL
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.mode
+      name: Mode
+      type: string
+    - jsonPath: .status.trafficSummary
+      name: Traffic
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Serving")].status
+      name: Serving
+      priority: 1
+      type: string
+    - jsonPath: .status.replicas
+      name: Replicas
+      priority: 1
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: 'InferenceService serves one model at one URL. By default it
+          runs on Knative, with canaries and scale to zero. With the annotation "serving.mode:
+          raw" it runs as a Deployment and a Service.'
+        properties:
+          apiVersion:
+            description: 'APIVersion defines the versioned schema of this representation
+              of an object. Servers should convert recognized schemas to the latest
+              internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources'
+            type: string
+          kind:
+            description: 'Kind is a string value representing the REST resource this
+              object represents. Servers may infer this from the endpoint the client
+              submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds'
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What to serve. Salver never changes it.
+            properties:
+              explainer:
+                description: The component that answers :explain. It takes python
+                  or containers, and the predictor's other fields.
+                properties:
+                  affinity:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  automountServiceAccountToken:
+                    type: boolean
+                  batcher:
+                    properties:
+                      maxBatchSize:
+                        format: int32
+                        maximum: 1000000
+                        minimum: 1
+                        type: integer
+                      maxLatency:
+                        format: int32
+                        minimum: 0
+                        type: integer
+                    type: object
+                  canaryTrafficPercent:
+                    format: int32
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a percentage from 0 to 100
+                      rule: self >= 0 && self <= 100
+                  containerConcurrency:
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  containers:
+                    items:
+                      properties:
+                        args:
+                          items:
+                            type: string
+                          type: array
+                        command:
+                          items:
+                            type: string
+                          type: array
+                        env:
+                          items:
+                            properties:
+                              name:
+                                type: string
+                              value:
+                                type: string
+                              valueFrom:
+                                properties:
+                                  configMapKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    required:
+                                    - key
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  fieldRef:
+                                    properties:
+                                      apiVersion:
+                                        type: string
+                                      fieldPath:
+                                        type: string
+                                    required:
+                                    - fieldPath
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  fileKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      optional:
+                                        default: false
+                                        type: boolean
+                                      path:
+                                        type: string
+                                      volumeName:
+                                        type: string
+                                    required:
+                                    - key
+                                    - path
+                                    - volumeName
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  resourceFieldRef:
+                                    properties:
+                                      containerName:
+                                        type: string
+                                      divisor:
+                                        anyOf:
+                                        - type: integer
+                                        - type: string
+                                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                        x-kubernetes-int-or-string: true
+                                      resource:
+                                        type: string
+                                    required:
+                                    - resource
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  secretKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    required:
+                                    - key
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          type: array
+                        envFrom:
+                          items:
+                            properties:
+                              configMapRef:
+                                properties:
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              prefix:
+                                type: string
+                              secretRef:
+                                properties:
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                          type: array
+                        image:
+                          type: string
+                        imagePullPolicy:
+                          enum:
+                          - Always
+                          - IfNotPresent
+                          - Never
+                          type: string
+                        livenessProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        name:
+                          type: string
+                        ports:
+                          items:
+                            properties:
+                              containerPort:
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                                x-kubernetes-validations:
+                                - message: '8008, 8012, 8013, 8022, 9090 and 9091
+                                    are reserved for Knative''s proxy: use another,
+                                    such as 8080'
+                                  rule: '!(self in [8008, 8012, 8013, 8022, 9090,
+                                    9091])'
+                              name:
+                                type: string
+                              protocol:
+                                enum:
+                                - TCP
+                                type: string
+                            required:
+                            - containerPort
+                            type: object
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-validations:
+                          - message: 'only one port is allowed: name it h2c to serve
+                              both HTTP and gRPC on it'
+                            rule: size(self) <= 1
+                        readinessProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        resources:
+                          properties:
+                            limits:
+                              additionalProperties:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              type: object
+                            requests:
+                              additionalProperties:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              type: object
+                          type: object
+                        securityContext:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        startupProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        volumeMounts:
+                          items:
+                            properties:
+                              mountPath:
+                                type: string
+                              mountPropagation:
+                                type: string
+                              name:
+                                type: string
+                              readOnly:
+                                type: boolean
+                              recursiveReadOnly:
+                                type: string
+                              subPath:
+                                type: string
+                              subPathExpr:
+                                type: string
+                            required:
+                            - mountPath
+                            - name
+                            type: object
+                          type: array
+                      type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .image
+                        message: name the image to run
+                        rule: has(self.image) && size(self.image) > 0
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-validations:
+                    - message: 'only one container is allowed: a second one belongs
+                        in a workload of its own'
+                      rule: size(self) <= 1
+                  imagePullSecrets:
+                    items:
+                      properties:
+                        name:
+                          default: ""
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                  labels:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  logger:
+                    properties:
+                      metadataHeaders:
+                        items:
+                          pattern: ^[\w.-]{1,128}$
+                          type: string
+                        maxItems: 64
+                        type: array
+                      mode:
+                        enum:
+                        - all
+                        - request
+                        - response
+                        type: string
+                      url:
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http:// or https:// URL
+                          rule: self.matches('^(?i)https?://[^/?# ]+')
+                    required:
+                    - url
+                    type: object
+                  maxReplicas:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  minReplicas:
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  priorityClassName:
+                    type: string
+                  progressDeadlineSeconds:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  python:
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  runtimeClassName:
+                    type: string
+                  scaleMetric:
+                    enum:
+                    - concurrency
+                    - rps
+                    - cpu
+                    - memory
+                    type: string
+                  scaleTarget:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  securityContext:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  serviceAccountName:
+                    type: string
+                  timeout:
+                    format: int64
+                    maximum: 86400
+                    minimum: 1
+                    type: integer
+                  tolerations:
+                    items:
+                      properties:
+                        effect:
+                          type: string
+                        key:
+                          type: string
+                        operator:
+                          type: string
+                        tolerationSeconds:
+                          format: int64
+                          type: integer
+                        value:
+                          type: string
+                      type: object
+                    type: array
+                  volumes:
+                    items:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: array
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of python and containers
+                  rule: has(self.python) != has(self.containers)
+                - fieldPath: .containers
+                  message: 'logger and batcher run inside Salver''s own server, not
+                    beside your container: remove them, or use python'
+                  rule: '!has(self.containers) || !(has(self.logger) || has(self.batcher))'
+                - fieldPath: .minReplicas
+                  message: 'must not be above maxReplicas: lower it, or raise maxReplicas'
+                  rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas
+                    <= self.maxReplicas'
+              predictor:
+                description: The component that runs the model. It takes exactly one
+                  of model, a shorthand key such as xgboost, or containers.
+                properties:
+                  affinity:
+                    description: Scheduling constraints, as in "kubectl explain pod.spec.affinity".
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: Annotations for the pods. The InferenceService's
+                      own annotations do not reach them.
+                    type: object
+                  automountServiceAccountToken:
+                    description: Whether the pods get a token for the Kubernetes API;
+                      false if unset.
+                    type: boolean
+                  batcher:
+                    description: Joins requests, so that the model is called once
+                      for several.
+                    properties:
+                      maxBatchSize:
+                        description: The most rows in a batch; 32 if unset.
+                        format: int32
+                        maximum: 1000000
+                        minimum: 1
+                        type: integer
+                      maxLatency:
+                        description: How long a request waits for others, in milliseconds;
+                          5 if unset. With 0, only requests that queue for a busy
+                          model are joined.
+                        format: int32
+                        minimum: 0
+                        type: integer
+                    type: object
+                  canaryTrafficPercent:
+                    description: 'The share of requests for this spec, once it is
+                      ready. The rest goes to the baseline: the last spec that was
+                      ready at 100%. Remove it, or set 100, to promote. Knative mode
+                      only.'
+                    format: int32
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a percentage from 0 to 100
+                      rule: self >= 0 && self <= 100
+                  containerConcurrency:
+                    description: The most requests that one pod is given at once;
+                      0 means no limit. Knative mode only.
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  containers:
+                    description: Your own server, as one container. It must listen
+                      on its port, 8080 by default, which it is also given as $PORT.
+                      Beside name, it takes model's other fields for the container.
+                    items:
+                      properties:
+                        args:
+                          items:
+                            type: string
+                          type: array
+                        command:
+                          items:
+                            type: string
+                          type: array
+                        env:
+                          items:
+                            properties:
+                              name:
+                                type: string
+                              value:
+                                type: string
+                              valueFrom:
+                                properties:
+                                  configMapKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    required:
+                                    - key
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  fieldRef:
+                                    properties:
+                                      apiVersion:
+                                        type: string
+                                      fieldPath:
+                                        type: string
+                                    required:
+                                    - fieldPath
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  fileKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      optional:
+                                        default: false
+                                        type: boolean
+                                      path:
+                                        type: string
+                                      volumeName:
+                                        type: string
+                                    required:
+                                    - key
+                                    - path
+                                    - volumeName
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  resourceFieldRef:
+                                    properties:
+                                      containerName:
+                                        type: string
+                                      divisor:
+                                        anyOf:
+                                        - type: integer
+                                        - type: string
+                                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                        x-kubernetes-int-or-string: true
+                                      resource:
+                                        type: string
+                                    required:
+                                    - resource
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  secretKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    required:
+                                    - key
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          type: array
+                        envFrom:
+                          items:
+                            properties:
+                              configMapRef:
+                                properties:
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              prefix:
+                                type: string
+                              secretRef:
+                                properties:
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                          type: array
+                        image:
+                          type: string
+                        imagePullPolicy:
+                          enum:
+                          - Always
+                          - IfNotPresent
+                          - Never
+                          type: string
+                        livenessProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        name:
+                          type: string
+                        ports:
+                          items:
+                            properties:
+                              containerPort:
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                                x-kubernetes-validations:
+                                - message: '8008, 8012, 8013, 8022, 9090 and 9091
+                                    are reserved for Knative''s proxy: use another,
+                                    such as 8080'
+                                  rule: '!(self in [8008, 8012, 8013, 8022, 9090,
+                                    9091])'
+                              name:
+                                type: string
+                              protocol:
+                                enum:
+                                - TCP
+                                type: string
+                            required:
+                            - containerPort
+                            type: object
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-validations:
+                          - message: 'only one port is allowed: name it h2c to serve
+                              both HTTP and gRPC on it'
+                            rule: size(self) <= 1
+                        readinessProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        resources:
+                          properties:
+                            limits:
+                              additionalProperties:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              type: object
+                            requests:
+                              additionalProperties:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              type: object
+                          type: object
+                        securityContext:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        startupProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        volumeMounts:
+                          items:
+                            properties:
+                              mountPath:
+                                type: string
+                              mountPropagation:
+                                type: string
+                              name:
+                                type: string
+                              readOnly:
+                                type: boolean
+                              recursiveReadOnly:
+                                type: string
+                              subPath:
+                                type: string
+                              subPathExpr:
+                                type: string
+                            required:
+                            - mountPath
+                            - name
+                            type: object
+                          type: array
+                      type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .image
+                        message: name the image to run
+                        rule: has(self.image) && size(self.image) > 0
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-validations:
+                    - message: 'only one container is allowed: a second one belongs
+                        in a workload of its own'
+                      rule: size(self) <= 1
+                  huggingface:
+                    description: Short for model with the format huggingface. It takes
+                      model's other fields.
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  imagePullSecrets:
+                    description: Secrets with the credentials for pulling the image.
+                    items:
+                      description: LocalObjectReference contains enough information
+                        to let you locate the referenced object inside the same namespace.
+                      properties:
+                        name:
+                          default: ""
+                          description: Name of the referent.
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels for the pods. The InferenceService's own labels
+                      do not reach them.
+                    type: object
+                  lightgbm:
+                    description: Short for model with the format lightgbm. It takes
+                      model's other fields.
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  logger:
+                    description: Sends each request and its answer to a sink, as CloudEvents.
+                    properties:
+                      metadataHeaders:
+                        description: Request headers to copy into each event's metadata
+                          attribute.
+                        items:
+                          pattern: ^[\w.-]{1,128}$
+                          type: string
+                        maxItems: 64
+                        type: array
+                      mode:
+                        description: 'What is sent: all (the default), request or
+                          response.'
+                        enum:
+                        - all
+                        - request
+                        - response
+                        type: string
+                      url:
+                        description: The sink, an http:// or https:// URL.
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http:// or https:// URL
+                          rule: self.matches('^(?i)https?://[^/?# ]+')
+                    required:
+                    - url
+                    type: object
+                  maxReplicas:
+                    description: The most pods. If unset, Knative mode has no limit
+                      and raw mode stays at minReplicas.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  minReplicas:
+                    description: The fewest pods; 1 if unset. 0 lets an idle service
+                      sleep, in Knative mode only.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  model:
+                    description: A stored model, served by the runtime for its format.
+                    properties:
+                      args:
+                        description: The program's arguments. On a model they follow
+                          the runtime's.
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        description: The program to run. On a model it replaces the
+                          runtime's command and args.
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        description: Environment variables. On a model they replace
+                          the runtime's of the same name.
+                        items:
+                          description: EnvVar represents an environment variable present
+                            in a Container.
+                          properties:
+                            name:
+                              description: Name of the environment variable.
+                              type: string
+                            value:
+                              description: Variable references $(VAR_NAME) are expanded
+                                using the previously defined environment variables
+                                in the container and any service environment variables.
+                              type: string
+                            valueFrom:
+                              description: Source for the environment variable's value.
+                              properties:
+                                configMapKeyRef:
+                                  description: Selects a key of a ConfigMap.
+                                  properties:
+                                    key:
+                                      description: The key to select.
+                                      type: string
+                                    name:
+                                      default: ""
+                                      description: Name of the referent.
+                                      type: string
+                                    optional:
+                                      description: Specify whether the ConfigMap or
+                                        its key must be defined
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  description: 'Selects a field of the pod: supports
+                                    metadata.name, metadata.namespace, `metadata.labels[''<KEY>'']`,
+                                    `metadata.annotations[''<KEY>'']`, spec.nodeName,
+                                    spec.serviceAccountName, status.hostIP, status.podIP,
+                                    status.podIPs.'
+                                  properties:
+                                    apiVersion:
+                                      description: Version of the schema the FieldPath
+                                        is written in terms of, defaults to "v1".
+                                      type: string
+                                    fieldPath:
+                                      description: Path of the field to select in
+                                        the specified API version.
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  description: FileKeyRef selects a key of the env
+                                    file.
+                                  properties:
+                                    key:
+                                      description: The key within the env file.
+                                      type: string
+                                    optional:
+                                      default: false
+                                      description: Specify whether the file or its
+                                        key must be defined.
+                                      type: boolean
+                                    path:
+                                      description: The path within the volume from
+                                        which to select the file.
+                                      type: string
+                                    volumeName:
+                                      description: The name of the volume mount containing
+                                        the env file.
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  description: 'Selects a resource of the container:
+                                    only resources limits and requests (limits.cpu,
+                                    limits.memory, limits.ephemeral-storage, requests.cpu,
+                                    requests.memory and requests.ephemeral-storage)
+                                    are currently supported.'
+                                  properties:
+                                    containerName:
+                                      description: 'Container name: required for volumes,
+                                        optional for env vars'
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      description: Specifies the output format of
+                                        the exposed resources, defaults to "1"
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      description: 'Required: resource to select'
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  description: Selects a key of a secret in the pod's
+                                    namespace
+                                  properties:
+                                    key:
+                                      description: The key of the secret to select
+                                        from.
+                                      type: string
+                                    name:
+                                      default: ""
+                                      description: Name of the referent.
+                                      type: string
+                                    optional:
+                                      description: Specify whether the Secret or its
+                                        key must be defined
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        description: Secrets and ConfigMaps whose keys become environment
+                          variables, such as AWS_ACCESS_KEY_ID.
+                        items:
+                          description: EnvFromSource represents the source of a set
+                            of ConfigMaps or Secrets
+                          properties:
+                            configMapRef:
+                              description: The ConfigMap to select from
+                              properties:
+                                name:
+                                  default: ""
+                                  description: Name of the referent.
+                                  type: string
+                                optional:
+                                  description: Specify whether the ConfigMap must
+                                    be defined
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              description: Optional text to prepend to the name of
+                                each environment variable.
+                              type: string
+                            secretRef:
+                              description: The Secret to select from
+                              properties:
+                                name:
+                                  default: ""
+                                  description: Name of the referent.
+                                  type: string
+                                optional:
+                                  description: Specify whether the Secret must be
+                                    defined
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        description: The image to run. On a model it replaces the
+                          runtime's.
+                        type: string
+                      imagePullPolicy:
+                        description: When to pull the image.
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        description: When the server must be restarted, as in "kubectl
+                          explain pod.spec.containers.livenessProbe".
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      modelFormat:
+                        description: The library or format that the model was saved
+                          with. It selects the runtime.
+                        properties:
+                          name:
+                            description: The format, such as xgboost or lightgbm,
+                              in any letter case.
+                            maxLength: 63
+                            minLength: 1
+                            type: string
+                          version:
+                            description: The format's version, for runtimes that tell
+                              versions apart.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      ports:
+                        description: The one port that the server listens on; 8080
+                          if unset.
+                        items:
+                          description: Port is where a server listens.
+                          properties:
+                            containerPort:
+                              description: The port's number.
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              description: h2c for a server that speaks HTTP/2 without
+                                TLS, as gRPC does. Any other name means HTTP/1.
+                              type: string
+                            protocol:
+                              description: Always TCP.
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        description: The protocol that the runtime must speak. For
+                          a transformer or an explainer it is also the one that the
+                          predictor is called in.
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        description: When the server can take requests, as in "kubectl
+                          explain pod.spec.containers.readinessProbe". By default,
+                          when its port is open.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        description: CPU, memory and GPUs. On a model they replace
+                          the runtime's, resource by resource.
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            description: 'The most that the pod may use, such as {memory:
+                              2Gi, nvidia.com/gpu: 1}.'
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            description: 'What the pod is sure to get, such as {cpu:
+                              500m, memory: 1Gi}.'
+                            type: object
+                        type: object
+                      runtime:
+                        description: The ServingRuntime or ClusterServingRuntime to
+                          use. By default it is selected by format.
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        description: The tag of the runtime's image, in place of the
+                          runtime's own.
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        description: Security settings, as in "kubectl explain pod.spec.containers.securityContext".
+                          On a model they replace the runtime's, field by field.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        description: When the server has started, as in "kubectl explain
+                          pod.spec.containers.startupProbe".
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        description: 'The model''s file or folder, such as s3://models/churn/v2.
+                          The other schemes are gs, az, https, hf, oci and pvc. Give
+                          each version a path of its own: a path that is overwritten
+                          cannot be rolled back.'
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        description: Where the component's volumes are mounted.
+                        items:
+                          description: VolumeMount describes a mounting of a Volume
+                            within a container.
+                          properties:
+                            mountPath:
+                              description: Path within the container at which the
+                                volume should be mounted.
+                              type: string
+                            mountPropagation:
+                              description: mountPropagation determines how mounts
+                                are propagated from the host to container and the
+                                other way around.
+                              type: string
+                            name:
+                              description: This must match the Name of a Volume.
+                              type: string
+                            readOnly:
+                              description: Mounted read-only if true, read-write otherwise
+                                (false or unspecified).
+                              type: boolean
+                            recursiveReadOnly:
+                              description: RecursiveReadOnly specifies whether read-only
+                                mounts should be handled recursively.
+                              type: string
+                            subPath:
+                              description: Path within the volume from which the container's
+                                volume should be mounted.
+                              type: string
+                            subPathExpr:
+                              description: Expanded path within the volume from which
+                                the container's volume should be mounted.
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - modelFormat
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    description: Labels that a node must have to run the pods.
+                    type: object
+                  onnx:
+                    description: Short for model with the format onnx. It takes model's
+                      other fields.
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  paddle:
+                    description: Short for model with the format paddle. It takes
+                      model's other fields.
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  pmml:
+                    description: Short for model with the format pmml. It takes model's
+                      other fields.
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  priorityClassName:
+                    description: The PriorityClass of the pods.
+                    type: string
+                  progressDeadlineSeconds:
+                    description: How long a new pod may take to download and load
+                      its model, in seconds, before the rollout counts as failed.
+                      The default is 600. Raise it for a large model.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  pytorch:
+                    description: Short for model with the format pytorch. It takes
+                      model's other fields.
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  replicas:
+                    description: Pins the number of pods and turns autoscaling off;
+                      "kubectl scale" sets it. Remove it to unpin. In raw mode 0 stops
+                      the service. In Knative mode 0 lets it sleep until a request
+                      comes.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  runtimeClassName:
+                    description: The RuntimeClass that runs the pods, such as nvidia.
+                    type: string
+                  scaleMetric:
+                    description: 'What the autoscaler watches: concurrency (the default)
+                      or rps in Knative mode; cpu (the default) or memory in raw mode.'
+                    enum:
+                    - concurrency
+                    - rps
+                    - cpu
+                    - memory
+                    type: string
+                  scaleTarget:
+                    description: The value of scaleMetric that the autoscaler aims
+                      at for each pod. For cpu and memory it is a percentage of the
+                      pod's request, 80 by default.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  securityContext:
+                    description: The pods' security settings, as in "kubectl explain
+                      pod.spec.securityContext".
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  serviceAccountName:
+                    description: The ServiceAccount that the pods run as.
+                    type: string
+                  sklearn:
+                    description: Short for model with the format sklearn. It takes
+                      model's other fields.
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  tensorflow:
+                    description: Short for model with the format tensorflow. It takes
+                      model's other fields.
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  timeout:
+                    description: The longest that a request may take, in seconds.
+                      The default is 300.
+                    format: int64
+                    maximum: 86400
+                    minimum: 1
+                    type: integer
+                  tolerations:
+                    description: Taints that the pods tolerate.
+                    items:
+                      description: The pod this Toleration is attached to tolerates
+                        any taint that matches the triple <key,value,effect> using
+                        the matching operator <operator>.
+                      properties:
+                        effect:
+                          description: Effect indicates the taint effect to match.
+                          type: string
+                        key:
+                          description: Key is the taint key that the toleration applies
+                            to.
+                          type: string
+                        operator:
+                          description: Operator represents a key's relationship to
+                            the value.
+                          type: string
+                        tolerationSeconds:
+                          description: TolerationSeconds represents the period of
+                            time the toleration (which must be of effect NoExecute,
+                            otherwise this field is ignored) tolerates the taint.
+                          format: int64
+                          type: integer
+                        value:
+                          description: Value is the taint value the toleration matches
+                            to.
+                          type: string
+                      type: object
+                    type: array
+                  triton:
+                    description: Short for model with the format triton. It takes
+                      model's other fields.
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  volumes:
+                    description: Volumes for the container to mount, as in "kubectl
+                      explain pod.spec.volumes".
+                    items:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: array
+                  xgboost:
+                    description: Short for model with the format xgboost. It takes
+                      model's other fields.
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of model, a shorthand key (such as xgboost)
+                    and containers
+                  rule: '[has(self.model), has(self.containers), has(self.sklearn),
+                    has(self.xgboost), has(self.lightgbm), has(self.onnx), has(self.pytorch),
+                    has(self.tensorflow), has(self.triton), has(self.huggingface),
+                    has(self.pmml), has(self.paddle)].exists_one(set, set)'
+                - fieldPath: .replicas
+                  message: 'must be 0, or lie within minReplicas and maxReplicas:
+                    change the count, or widen the bounds'
+                  rule: '!has(self.replicas) || self.replicas == 0 || ((!has(self.minReplicas)
+                    || self.replicas >= self.minReplicas) && (!has(self.maxReplicas)
+                    || self.replicas <= self.maxReplicas))'
+                - fieldPath: .containers
+                  message: 'logger and batcher run inside Salver''s own server, not
+                    beside your container: remove them, or serve a model with a runtime'
+                  rule: '!has(self.containers) || !(has(self.logger) || has(self.batcher))'
+                - fieldPath: .minReplicas
+                  message: 'must not be above maxReplicas: lower it, or raise maxReplicas'
+                  rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas
+                    <= self.maxReplicas'
+              transformer:
+                description: The component that prepares requests for the predictor,
+                  and its answers for the client. The service's address leads to it.
+                  It takes python or containers, and the predictor's other fields.
+                properties:
+                  affinity:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  automountServiceAccountToken:
+                    type: boolean
+                  batcher:
+                    properties:
+                      maxBatchSize:
+                        format: int32
+                        maximum: 1000000
+                        minimum: 1
+                        type: integer
+                      maxLatency:
+                        format: int32
+                        minimum: 0
+                        type: integer
+                    type: object
+                  canaryTrafficPercent:
+                    format: int32
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: must be a percentage from 0 to 100
+                      rule: self >= 0 && self <= 100
+                  containerConcurrency:
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  containers:
+                    items:
+                      properties:
+                        args:
+                          items:
+                            type: string
+                          type: array
+                        command:
+                          items:
+                            type: string
+                          type: array
+                        env:
+                          items:
+                            properties:
+                              name:
+                                type: string
+                              value:
+                                type: string
+                              valueFrom:
+                                properties:
+                                  configMapKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    required:
+                                    - key
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  fieldRef:
+                                    properties:
+                                      apiVersion:
+                                        type: string
+                                      fieldPath:
+                                        type: string
+                                    required:
+                                    - fieldPath
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  fileKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      optional:
+                                        default: false
+                                        type: boolean
+                                      path:
+                                        type: string
+                                      volumeName:
+                                        type: string
+                                    required:
+                                    - key
+                                    - path
+                                    - volumeName
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  resourceFieldRef:
+                                    properties:
+                                      containerName:
+                                        type: string
+                                      divisor:
+                                        anyOf:
+                                        - type: integer
+                                        - type: string
+                                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                        x-kubernetes-int-or-string: true
+                                      resource:
+                                        type: string
+                                    required:
+                                    - resource
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                  secretKeyRef:
+                                    properties:
+                                      key:
+                                        type: string
+                                      name:
+                                        default: ""
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                    required:
+                                    - key
+                                    type: object
+                                    x-kubernetes-map-type: atomic
+                                type: object
+                            required:
+                            - name
+                            type: object
+                          type: array
+                        envFrom:
+                          items:
+                            properties:
+                              configMapRef:
+                                properties:
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              prefix:
+                                type: string
+                              secretRef:
+                                properties:
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                          type: array
+                        image:
+                          type: string
+                        imagePullPolicy:
+                          enum:
+                          - Always
+                          - IfNotPresent
+                          - Never
+                          type: string
+                        livenessProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        name:
+                          type: string
+                        ports:
+                          items:
+                            properties:
+                              containerPort:
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                                x-kubernetes-validations:
+                                - message: '8008, 8012, 8013, 8022, 9090 and 9091
+                                    are reserved for Knative''s proxy: use another,
+                                    such as 8080'
+                                  rule: '!(self in [8008, 8012, 8013, 8022, 9090,
+                                    9091])'
+                              name:
+                                type: string
+                              protocol:
+                                enum:
+                                - TCP
+                                type: string
+                            required:
+                            - containerPort
+                            type: object
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-validations:
+                          - message: 'only one port is allowed: name it h2c to serve
+                              both HTTP and gRPC on it'
+                            rule: size(self) <= 1
+                        readinessProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        resources:
+                          properties:
+                            limits:
+                              additionalProperties:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              type: object
+                            requests:
+                              additionalProperties:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              type: object
+                          type: object
+                        securityContext:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        startupProbe:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        volumeMounts:
+                          items:
+                            properties:
+                              mountPath:
+                                type: string
+                              mountPropagation:
+                                type: string
+                              name:
+                                type: string
+                              readOnly:
+                                type: boolean
+                              recursiveReadOnly:
+                                type: string
+                              subPath:
+                                type: string
+                              subPathExpr:
+                                type: string
+                            required:
+                            - mountPath
+                            - name
+                            type: object
+                          type: array
+                      type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .image
+                        message: name the image to run
+                        rule: has(self.image) && size(self.image) > 0
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-validations:
+                    - message: 'only one container is allowed: a second one belongs
+                        in a workload of its own'
+                      rule: size(self) <= 1
+                  imagePullSecrets:
+                    items:
+                      properties:
+                        name:
+                          default: ""
+                          type: string
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    type: array
+                  labels:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  logger:
+                    properties:
+                      metadataHeaders:
+                        items:
+                          pattern: ^[\w.-]{1,128}$
+                          type: string
+                        maxItems: 64
+                        type: array
+                      mode:
+                        enum:
+                        - all
+                        - request
+                        - response
+                        type: string
+                      url:
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http:// or https:// URL
+                          rule: self.matches('^(?i)https?://[^/?# ]+')
+                    required:
+                    - url
+                    type: object
+                  maxReplicas:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  minReplicas:
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    type: object
+                  priorityClassName:
+                    type: string
+                  progressDeadlineSeconds:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  python:
+                    properties:
+                      args:
+                        items:
+                          type: string
+                        type: array
+                      command:
+                        items:
+                          type: string
+                        type: array
+                      env:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  required:
+                                  - fieldPath
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      default: false
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  required:
+                                  - resource
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      default: ""
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  required:
+                                  - key
+                                  type: object
+                                  x-kubernetes-map-type: atomic
+                              type: object
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      envFrom:
+                        items:
+                          properties:
+                            configMapRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            prefix:
+                              type: string
+                            secretRef:
+                              properties:
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                        type: array
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      livenessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ports:
+                        items:
+                          properties:
+                            containerPort:
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                              x-kubernetes-validations:
+                              - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                  reserved for Knative''s proxy: use another, such
+                                  as 8080'
+                                rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                            name:
+                              type: string
+                            protocol:
+                              enum:
+                              - TCP
+                              type: string
+                          required:
+                          - containerPort
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-validations:
+                        - message: 'only one port is allowed: name it h2c to serve
+                            both HTTP and gRPC on it'
+                          rule: size(self) <= 1
+                      protocolVersion:
+                        enum:
+                        - v1
+                        - v2
+                        - grpc-v1
+                        - grpc-v2
+                        type: string
+                      readinessProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        properties:
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      runtime:
+                        maxLength: 253
+                        type: string
+                      runtimeVersion:
+                        pattern: ^\w[\w.-]{0,127}$
+                        type: string
+                      securityContext:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      startupProbe:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageUri:
+                        maxLength: 8192
+                        minLength: 1
+                        type: string
+                      volumeMounts:
+                        items:
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
+                          required:
+                          - mountPath
+                          - name
+                          type: object
+                        type: array
+                    required:
+                    - storageUri
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .runtimeVersion
+                      message: 'has no effect beside image: put the tag in image'
+                      rule: '!has(self.runtimeVersion) || !has(self.image)'
+                  runtimeClassName:
+                    type: string
+                  scaleMetric:
+                    enum:
+                    - concurrency
+                    - rps
+                    - cpu
+                    - memory
+                    type: string
+                  scaleTarget:
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  securityContext:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  serviceAccountName:
+                    type: string
+                  timeout:
+                    format: int64
+                    maximum: 86400
+                    minimum: 1
+                    type: integer
+                  tolerations:
+                    items:
+                      properties:
+                        effect:
+                          type: string
+                        key:
+                          type: string
+                        operator:
+                          type: string
+                        tolerationSeconds:
+                          format: int64
+                          type: integer
+                        value:
+                          type: string
+                      type: object
+                    type: array
+                  volumes:
+                    items:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: array
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of python and containers
+                  rule: has(self.python) != has(self.containers)
+                - fieldPath: .containers
+                  message: 'logger and batcher run inside Salver''s own server, not
+                    beside your container: remove them, or use python'
+                  rule: '!has(self.containers) || !(has(self.logger) || has(self.batcher))'
+                - fieldPath: .minReplicas
+                  message: 'must not be above maxReplicas: lower it, or raise maxReplicas'
+                  rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas
+                    <= self.maxReplicas'
+            required:
+            - predictor
+            type: object
+          status:
+            default:
+              observedGeneration: 0
+            description: What is being served, and why not if it is not.
+            properties:
+              address:
+                description: The address inside the cluster. It stays the same for
+                  the life of the service.
+                properties:
+                  url:
+                    description: The URL, with no path.
+                    type: string
+                required:
+                - url
+                type: object
+              components:
+                additionalProperties:
+                  description: ComponentStatus is the state of one component.
+                  properties:
+                    baselineRevision:
+                      description: The baseline's number in "salver rollout history".
+                      format: int64
+                      type: integer
+                    baselineTemplate:
+                      description: 'The hash of the baseline: the last template that
+                        was ready at 100%.'
+                      type: string
+                    runtime:
+                      description: The runtime that the current spec resolves to.
+                      type: string
+                    template:
+                      description: The hash of what the current spec runs. Pods carry
+                        it as the label serving.salver.dev/template.
+                      type: string
+                    traffic:
+                      description: Where requests go now.
+                      items:
+                        description: TrafficTarget is one template's share of the
+                          requests.
+                        properties:
+                          percent:
+                            description: Its share of the requests.
+                            format: int32
+                            type: integer
+                          revisionName:
+                            description: The Knative Revision that runs it, in Knative
+                              mode.
+                            type: string
+                          tag:
+                            description: During a canary, "latest" for the candidate
+                              and "prev" for the baseline.
+                            type: string
+                          template:
+                            description: The hash of the template.
+                            type: string
+                          url:
+                            description: During a canary, a URL that reaches only
+                              this template.
+                            type: string
+                        required:
+                        - percent
+                        type: object
+                      type: array
+                    url:
+                      description: The component's own URL.
+                      type: string
+                  type: object
+                description: The state of each component, by name.
+                type: object
+              conditions:
+                description: 'Ready: this generation is what serves. Serving: requests
+                  are answered, by this generation or an older one. Reconciling, Stalled,
+                  Pinned and ExternallyScaled are present only while true.'
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: lastTransitionTime is the last time the condition
+                        transitioned from one status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: message is a human readable message indicating
+                        details about the transition.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: observedGeneration represents the .metadata.generation
+                        that the condition was set based upon.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: reason contains a programmatic identifier indicating
+                        the reason for the condition's last transition.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              mode:
+                description: The mode that holds the service's address. During a switch
+                  it is the old one until the hand-over.
+                type: string
+              observedGeneration:
+                description: The metadata.generation that this status describes; 0
+                  until the controller has seen the service.
+                format: int64
+                type: integer
+              replicas:
+                description: The number of the predictor's pods.
+                format: int32
+                type: integer
+              selector:
+                description: The label selector of the predictor's pods.
+                type: string
+              trafficSummary:
+                description: The split of requests in a few words, such as "80% prev,
+                  20% latest".
+                type: string
+              url:
+                description: 'Where to send requests: the external URL where Knative
+                  provides one, or else address.url.'
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: 'metadata.name must have at most 46 characters, so that latest-NAME-predictor
+            fits in a DNS label: shorten it'
+          rule: size(self.metadata.name) <= 46
+        - message: 'metadata.name must have at most 44 characters, so that latest-NAME-transformer
+            fits in a DNS label: shorten it'
+          rule: '!has(self.spec.transformer) || size(self.metadata.name) <= 44'
+        - message: 'metadata.name becomes a host name, so it must be a DNS-1035 label:
+            start with a letter, and use only a-z, 0-9 and ''-'''
+          rule: self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')
+    served: true
+    storage: true
+    subresources:
+      scale:
+        labelSelectorPath: .status.selector
+        specReplicasPath: .spec.predictor.replicas
+        statusReplicasPath: .status.replicas
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.19.0
+  labels:
+    app.kubernetes.io/part-of: salver
+  name: servingruntimes.serving.salver.dev
+spec:
+  group: serving.salver.dev
+  names:
+    kind: ServingRuntime
+    listKind: ServingRuntimeList
+    plural: servingruntimes
+    singular: servingruntime
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.supportedModelFormats[*].name
+      name: Formats
+      type: string
+    - jsonPath: .spec.containers[0].image
+      name: Image
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: ServingRuntime is a serving container for some model formats,
+          in one namespace. It is preferred to a ClusterServingRuntime.
+        properties:
+          apiVersion:
+            description: 'APIVersion defines the versioned schema of this representation
+              of an object. Servers should convert recognized schemas to the latest
+              internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources'
+            type: string
+          kind:
+            description: 'Kind is a string value representing the REST resource this
+              object represents. Servers may infer this from the endpoint the client
+              submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds'
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The formats and the container.
+            properties:
+              containers:
+                description: The serving container. It is told the model's name, format
+                  and URI in the variables SALVER_MODEL_NAME, SALVER_MODEL_FORMAT
+                  and SALVER_STORAGE_URI.
+                items:
+                  description: Container is a whole serving container.
+                  properties:
+                    args:
+                      description: The program's arguments. On a model they follow
+                        the runtime's.
+                      items:
+                        type: string
+                      type: array
+                    command:
+                      description: The program to run. On a model it replaces the
+                        runtime's command and args.
+                      items:
+                        type: string
+                      type: array
+                    env:
+                      description: Environment variables. On a model they replace
+                        the runtime's of the same name.
+                      items:
+                        description: EnvVar represents an environment variable present
+                          in a Container.
+                        properties:
+                          name:
+                            description: Name of the environment variable.
+                            type: string
+                          value:
+                            description: Variable references $(VAR_NAME) are expanded
+                              using the previously defined environment variables in
+                              the container and any service environment variables.
+                            type: string
+                          valueFrom:
+                            description: Source for the environment variable's value.
+                            properties:
+                              configMapKeyRef:
+                                description: Selects a key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key to select.
+                                    type: string
+                                  name:
+                                    default: ""
+                                    description: Name of the referent.
+                                    type: string
+                                  optional:
+                                    description: Specify whether the ConfigMap or
+                                      its key must be defined
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fieldRef:
+                                description: 'Selects a field of the pod: supports
+                                  metadata.name, metadata.namespace, `metadata.labels[''<KEY>'']`,
+                                  `metadata.annotations[''<KEY>'']`, spec.nodeName,
+                                  spec.serviceAccountName, status.hostIP, status.podIP,
+                                  status.podIPs.'
+                                properties:
+                                  apiVersion:
+                                    description: Version of the schema the FieldPath
+                                      is written in terms of, defaults to "v1".
+                                    type: string
+                                  fieldPath:
+                                    description: Path of the field to select in the
+                                      specified API version.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fileKeyRef:
+                                description: FileKeyRef selects a key of the env file.
+                                properties:
+                                  key:
+                                    description: The key within the env file.
+                                    type: string
+                                  optional:
+                                    default: false
+                                    description: Specify whether the file or its key
+                                      must be defined.
+                                    type: boolean
+                                  path:
+                                    description: The path within the volume from which
+                                      to select the file.
+                                    type: string
+                                  volumeName:
+                                    description: The name of the volume mount containing
+                                      the env file.
+                                    type: string
+                                required:
+                                - key
+                                - path
+                                - volumeName
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              resourceFieldRef:
+                                description: 'Selects a resource of the container:
+                                  only resources limits and requests (limits.cpu,
+                                  limits.memory, limits.ephemeral-storage, requests.cpu,
+                                  requests.memory and requests.ephemeral-storage)
+                                  are currently supported.'
+                                properties:
+                                  containerName:
+                                    description: 'Container name: required for volumes,
+                                      optional for env vars'
+                                    type: string
+                                  divisor:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    description: Specifies the output format of the
+                                      exposed resources, defaults to "1"
+                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                    x-kubernetes-int-or-string: true
+                                  resource:
+                                    description: 'Required: resource to select'
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              secretKeyRef:
+                                description: Selects a key of a secret in the pod's
+                                  namespace
+                                properties:
+                                  key:
+                                    description: The key of the secret to select from.
+                                    type: string
+                                  name:
+                                    default: ""
+                                    description: Name of the referent.
+                                    type: string
+                                  optional:
+                                    description: Specify whether the Secret or its
+                                      key must be defined
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                    envFrom:
+                      description: Secrets and ConfigMaps whose keys become environment
+                        variables, such as AWS_ACCESS_KEY_ID.
+                      items:
+                        description: EnvFromSource represents the source of a set
+                          of ConfigMaps or Secrets
+                        properties:
+                          configMapRef:
+                            description: The ConfigMap to select from
+                            properties:
+                              name:
+                                default: ""
+                                description: Name of the referent.
+                                type: string
+                              optional:
+                                description: Specify whether the ConfigMap must be
+                                  defined
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                          prefix:
+                            description: Optional text to prepend to the name of each
+                              environment variable.
+                            type: string
+                          secretRef:
+                            description: The Secret to select from
+                            properties:
+                              name:
+                                default: ""
+                                description: Name of the referent.
+                                type: string
+                              optional:
+                                description: Specify whether the Secret must be defined
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                        type: object
+                      type: array
+                    image:
+                      description: The image to run. On a model it replaces the runtime's.
+                      type: string
+                    imagePullPolicy:
+                      description: When to pull the image.
+                      enum:
+                      - Always
+                      - IfNotPresent
+                      - Never
+                      type: string
+                    livenessProbe:
+                      description: When the server must be restarted, as in "kubectl
+                        explain pod.spec.containers.livenessProbe".
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    name:
+                      description: The container's name; "server" if unset.
+                      type: string
+                    ports:
+                      description: The one port that the server listens on; 8080 if
+                        unset.
+                      items:
+                        description: Port is where a server listens.
+                        properties:
+                          containerPort:
+                            description: The port's number.
+                            format: int32
+                            maximum: 65535
+                            minimum: 1
+                            type: integer
+                            x-kubernetes-validations:
+                            - message: '8008, 8012, 8013, 8022, 9090 and 9091 are
+                                reserved for Knative''s proxy: use another, such as
+                                8080'
+                              rule: '!(self in [8008, 8012, 8013, 8022, 9090, 9091])'
+                          name:
+                            description: h2c for a server that speaks HTTP/2 without
+                              TLS, as gRPC does. Any other name means HTTP/1.
+                            type: string
+                          protocol:
+                            description: Always TCP.
+                            enum:
+                            - TCP
+                            type: string
+                        required:
+                        - containerPort
+                        type: object
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-validations:
+                      - message: 'only one port is allowed: name it h2c to serve both
+                          HTTP and gRPC on it'
+                        rule: size(self) <= 1
+                    readinessProbe:
+                      description: When the server can take requests, as in "kubectl
+                        explain pod.spec.containers.readinessProbe". By default, when
+                        its port is open.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    resources:
+                      description: CPU, memory and GPUs. On a model they replace the
+                        runtime's, resource by resource.
+                      properties:
+                        limits:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          description: 'The most that the pod may use, such as {memory:
+                            2Gi, nvidia.com/gpu: 1}.'
+                          type: object
+                        requests:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          description: 'What the pod is sure to get, such as {cpu:
+                            500m, memory: 1Gi}.'
+                          type: object
+                      type: object
+                    securityContext:
+                      description: Security settings, as in "kubectl explain pod.spec.containers.securityContext".
+                        On a model they replace the runtime's, field by field.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    startupProbe:
+                      description: When the server has started, as in "kubectl explain
+                        pod.spec.containers.startupProbe".
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    volumeMounts:
+                      description: Where the component's volumes are mounted.
+                      items:
+                        description: VolumeMount describes a mounting of a Volume
+                          within a container.
+                        properties:
+                          mountPath:
+                            description: Path within the container at which the volume
+                              should be mounted.
+                            type: string
+                          mountPropagation:
+                            description: mountPropagation determines how mounts are
+                              propagated from the host to container and the other
+                              way around.
+                            type: string
+                          name:
+                            description: This must match the Name of a Volume.
+                            type: string
+                          readOnly:
+                            description: Mounted read-only if true, read-write otherwise
+                              (false or unspecified).
+                            type: boolean
+                          recursiveReadOnly:
+                            description: RecursiveReadOnly specifies whether read-only
+                              mounts should be handled recursively.
+                            type: string
+                          subPath:
+                            description: Path within the volume from which the container's
+                              volume should be mounted.
+                            type: string
+                          subPathExpr:
+                            description: Expanded path within the volume from which
+                              the container's volume should be mounted.
+                            type: string
+                        required:
+                        - mountPath
+                        - name
+                        type: object
+                      type: array
+                  type: object
+                  x-kubernetes-validations:
+                  - fieldPath: .image
+                    message: name the image to run
+                    rule: has(self.image) && size(self.image) > 0
+                maxItems: 32
+                minItems: 1
+                type: array
+                x-kubernetes-validations:
+                - message: 'only one container is allowed: a second one belongs in
+                    a workload of its own'
+                  rule: size(self) <= 1
+              features:
+                description: What the container does as Salver's own server does.
+                  A service may set logger or batcher only if it is listed. Without
+                  pvc, the path of a pvc:// URI is mounted at /mnt/models.
+                items:
+                  description: Feature is something that the serving container itself
+                    has to do.
+                  enum:
+                  - logger
+                  - batcher
+                  - pvc
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              protocolVersions:
+                description: The protocols that the container speaks. If none is listed,
+                  it suits any protocolVersion.
+                items:
+                  description: Protocol is an inference protocol.
+                  enum:
+                  - v1
+                  - v2
+                  - grpc-v1
+                  - grpc-v2
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              supportedModelFormats:
+                description: The formats that the container can load.
+                items:
+                  description: SupportedModelFormat is a format that a runtime can
+                    load.
+                  properties:
+                    autoSelect:
+                      description: Whether a model that names no runtime may be given
+                        this one.
+                      type: boolean
+                    name:
+                      description: The format, such as xgboost or lightgbm, in any
+                        letter case.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    priority:
+                      description: Among the runtimes that could be selected, the
+                        highest priority wins. A tie is an error.
+                      format: int32
+                      type: integer
+                    version:
+                      description: The format's version, for runtimes that tell versions
+                        apart.
+                      maxLength: 63
+                      type: string
+                  required:
+                  - name
+                  type: object
+                minItems: 1
+                type: array
+            required:
+            - containers
+            - supportedModelFormats
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources: {}

@@ -1,0 +1,77 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/client-go/discovery"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/salver-dev/salver/pkg/deployer/knative"
+	"github.com/salver-dev/salver/pkg/deployer/raw"
+)
+
+// oldestKubernetes is the first with ValidatingAdmissionPolicy v1.
+var oldestKubernetes = version.MajorMinor(1, 30)
+
+// Survey says what the cluster has for Salver, and fails if that is not enough.
+func (in Installer) Survey(ctx context.Context, apis discovery.DiscoveryInterface, s Settings) error {
+	server, err := apis.ServerVersion()
+	if err != nil {
+		return err
+	}
+	if v, err := version.ParseGeneric(server.GitVersion); err != nil || v.LessThan(oldestKubernetes) {
+		return fmt.Errorf("the cluster has Kubernetes %s, and Salver needs %s or later", server.GitVersion, oldestKubernetes)
+	}
+	groups, err := apis.ServerGroups()
+	if err != nil {
+		return err
+	}
+	has := func(group string) bool {
+		return slices.ContainsFunc(groups.Groups, func(g metav1.APIGroup) bool { return g.Name == group })
+	}
+	row := func(name, format string, args ...any) { in.Say("%-16s%s", name+":", fmt.Sprintf(format, args...)) }
+	mode := cmp.Or(s.DefaultMode, knative.Mode)
+
+	row("Kubernetes", "%s", server.GitVersion)
+	switch {
+	case has("serving.knative.dev"):
+		in.surveyKnative(ctx, row)
+	case mode == knative.Mode:
+		row("Knative", "not installed, so only services with serving.mode: %s run. Install it, or give --default-mode %[1]s", raw.Mode)
+	default:
+		row("Knative", "not installed, so there are no canaries and no scale to zero")
+	}
+	if !has("metrics.k8s.io") {
+		row("metrics-server", "not installed, so raw mode stays at minReplicas")
+	}
+	if has("serving.kserve.io") {
+		row("KServe", "installed too. Say sisvc to kubectl, as isvc is ambiguous")
+	}
+	row("Default mode", "%s", mode)
+	row("Namespaces", "%s", cmp.Or(strings.Join(s.Namespaces, ", "), "all"))
+	return nil
+}
+
+func (in Installer) surveyKnative(ctx context.Context, row func(name, format string, args ...any)) {
+	var maps corev1.ConfigMapList
+	err := in.Client.List(ctx, &maps, client.MatchingFields{"metadata.name": "config-features"}, client.MatchingLabels{"app.kubernetes.io/name": "knative-serving"})
+	if err != nil || len(maps.Items) == 0 {
+		row("Knative", "installed, but its ConfigMap config-features cannot be read")
+		return
+	}
+	features := maps.Items[0]
+	row("Knative", "installed, version %s", cmp.Or(features.Labels["app.kubernetes.io/version"], "unknown"))
+	if off := knative.FlagsOff(features.Data); len(off) > 0 {
+		row("Flags off", "in %s/config-features; each bars a field in Knative mode", features.Namespace)
+		for _, flag := range off {
+			in.Say("  %-46s%s", flag.Name, flag.Field)
+		}
+	}
+}

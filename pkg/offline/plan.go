@@ -1,0 +1,102 @@
+package offline
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer"
+	"github.com/salver-dev/salver/pkg/validation"
+	"github.com/salver-dev/salver/pkg/workload"
+)
+
+// plan does what the controller does in its first pass.
+func (c Cluster) plan(r *Result, store *Store) (problems []Problem) {
+	isvc := r.Service
+	d, problems := c.deployerOf(isvc)
+	if d == nil {
+		return problems
+	}
+	mode := d.Describe()
+	if err := validation.Check(isvc, mode); err != nil {
+		for message := range strings.SplitSeq(err.Error(), "\n") {
+			problems = append(problems, parseProblem(message))
+		}
+		return problems
+	}
+
+	service := deployer.Service{Namespace: isvc.Namespace, Name: isvc.Name, Labels: isvc.Labels, Annotations: isvc.Annotations}
+	for _, component := range isvc.Spec.Components() {
+		w := workload.Of(isvc, component)
+		w.Mode, w.Front = mode.Mode, component.Name == isvc.Spec.Front()
+		var err error
+		if w.Candidate, err = workload.ResolveComponent(isvc, component, store.catalog(isvc.Namespace), store.In(isvc.Namespace)); err != nil {
+			p := parseProblem(err.Error())
+			if p.Warning = errors.As(err, &workload.RuntimeError{}) || errors.As(err, &workload.ReferenceError{}); p.Warning {
+				p.Message += " (judged by these files and the built-in runtimes alone)"
+			}
+			problems = append(problems, p)
+		}
+		service.Workloads = append(service.Workloads, w)
+	}
+	if len(problems) > 0 {
+		return problems
+	}
+	plan, err := d.Plan(service, deployer.Observed{})
+	if err == nil {
+		err = finish(plan, isvc, mode, store.scheme)
+	}
+	if err != nil {
+		return []Problem{parseProblem(err.Error())}
+	}
+	r.Workloads, r.Objects = service.Workloads, plan.Objects
+	return nil
+}
+
+func (c Cluster) deployerOf(isvc *v1beta1.InferenceService) (deployer.Deployer, []Problem) {
+	var modes []string
+	for _, d := range c.Deployers {
+		modes = append(modes, d.Describe().Mode)
+	}
+	mode := validation.Mode(isvc, c.DefaultMode)
+	if i := slices.Index(modes, mode); i >= 0 {
+		return c.Deployers[i], nil
+	}
+	return nil, []Problem{{
+		Field:   "metadata.annotations." + v1beta1.ModeAnnotation,
+		Message: fmt.Sprintf("%.64q is none of the modes %s%s", mode, strings.Join(modes, ", "), didYouMean(mode, modes)),
+	}}
+}
+
+func (c Cluster) scheme() *runtime.Scheme {
+	scheme := runtime.NewScheme()
+	err := clientgoscheme.AddToScheme(scheme)
+	for _, d := range c.Deployers {
+		if add := d.Describe().AddToScheme; add != nil {
+			err = errors.Join(err, add(scheme))
+		}
+	}
+	return must(scheme, err)
+}
+
+// finish gives the objects their kinds, and the labels that the controller adds.
+func finish(plan deployer.Plan, isvc *v1beta1.InferenceService, mode deployer.Description, scheme *runtime.Scheme) error {
+	for _, object := range plan.Objects {
+		kind, err := apiutil.GVKForObject(object, scheme)
+		if err != nil {
+			return err
+		}
+		object.GetObjectKind().SetGroupVersionKind(kind)
+		labels := map[string]string{v1beta1.ServiceLabel: isvc.Name, v1beta1.ModeLabel: mode.Mode}
+		maps.Copy(labels, object.GetLabels())
+		object.SetLabels(labels)
+	}
+	return nil
+}
