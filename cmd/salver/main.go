@@ -1,4 +1,4 @@
-// Command salver serves models on this machine and steers rollouts on a cluster.
+// Command salver installs Salver, and checks, deploys, inspects and calls InferenceServices.
 package main
 
 import (
@@ -14,7 +14,5 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal then ends the process at once.
 	context.AfterFunc(ctx, stop)
-	if cli.New().ExecuteContext(ctx) != nil {
-		os.Exit(1)
-	}
+	os.Exit(cli.Main(ctx, os.Args))
 }

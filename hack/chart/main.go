@@ -71,7 +71,9 @@ func write(dir string) error {
 
 func in(objects []*unstructured.Unstructured) func(*unstructured.Unstructured) bool {
 	return func(a *unstructured.Unstructured) bool {
-		return slices.ContainsFunc(objects, func(b *unstructured.Unstructured) bool { return a.GetKind() == b.GetKind() && a.GetName() == b.GetName() })
+		return slices.ContainsFunc(objects, func(b *unstructured.Unstructured) bool {
+			return a.GetKind() == b.GetKind() && a.GetName() == b.GetName()
+		})
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
-	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/pkg/controller/history"
 )
 
@@ -48,10 +47,6 @@ func printHistory(cmd *cobra.Command, s *service) error {
 			return err
 		}
 		spec, _ := restored.Component(c.Name)
-		source := entry.Template.Spec.Containers[0].Image
-		if spec.Model != nil {
-			source = contract.RedactURI(spec.Model.StorageURI)
-		}
 		var notes []string
 		if revision == h.Latest() {
 			notes = append(notes, "baseline")
@@ -60,7 +55,7 @@ func printHistory(cmd *cobra.Command, s *service) error {
 			notes = append(notes, "restarted")
 		}
 		rows = append(rows, fmt.Sprintf("%d\t%s\t%s\t%s\t%s", revision.Revision, entry.Template.Hash,
-			revision.CreationTimestamp.UTC().Format(time.RFC3339), source, strings.Join(notes, ", ")))
+			revision.CreationTimestamp.UTC().Format(time.RFC3339), sourceOf(spec), strings.Join(notes, ", ")))
 	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	if _, err := fmt.Fprintln(table, strings.Join(rows, "\n")); err != nil {

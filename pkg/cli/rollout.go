@@ -7,14 +7,13 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 )
 
 // rollout holds the flags that the rollout commands share.
 type rollout struct {
-	kube      *genericclioptions.ConfigFlags
+	kube      kubeFlags
 	component string
 	wait      bool
 	timeout   time.Duration
@@ -24,14 +23,14 @@ type rollout struct {
 type change func(ctx context.Context, s *service, isvc *v1beta1.InferenceService) (string, error)
 
 func newRolloutCommand() *cobra.Command {
-	r := &rollout{kube: genericclioptions.NewConfigFlags(true)}
+	r := &rollout{}
 	cmd := &cobra.Command{
 		Use:   "rollout",
 		Short: "Follow and steer the rollout of an InferenceService",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	r.kube.AddFlags(cmd.PersistentFlags())
+	r.kube = addKubeFlags(cmd.PersistentFlags())
 	cmd.PersistentFlags().StringVarP(&r.component, "component", "c", "", "predictor, transformer or explainer; by default the predictor")
 
 	status := r.command("status", "Wait until the current spec serves; fail if it stalls", func(cmd *cobra.Command, s *service) error {
@@ -54,9 +53,9 @@ func newRolloutCommand() *cobra.Command {
 
 func (r *rollout) command(verb, short string, run func(*cobra.Command, *service) error) *cobra.Command {
 	return &cobra.Command{
-		Use: verb + " NAME", Short: short, Args: cobra.ExactArgs(1),
+		Use: verb + " NAME", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: r.kube.completeNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s, err := connect(r.kube, args[0])
+			s, err := r.kube.service(args[0])
 			if err != nil {
 				return err
 			}

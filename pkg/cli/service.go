@@ -3,23 +3,22 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 )
 
+const fieldOwner = client.FieldOwner("salver-cli")
+
 // service is one InferenceService on the cluster that kubectl's flags name.
 type service struct {
-	client client.WithWatch
-	key    client.ObjectKey
+	*cluster
+	key client.ObjectKey
 	// component is the one that the user named, if any.
 	component string
 }
@@ -38,36 +37,10 @@ func (s *service) pick(isvc *v1beta1.InferenceService) (v1beta1.Component, error
 	return c, nil
 }
 
-// connect takes NAME, or isvc/NAME as kubectl's users write it.
-func connect(flags *genericclioptions.ConfigFlags, name string) (*service, error) {
-	if kind, rest, ok := strings.Cut(name, "/"); ok {
-		switch strings.TrimSuffix(strings.ToLower(kind), "."+v1beta1.GroupVersion.Group) {
-		case "isvc", "sisvc", "inferenceservice", "inferenceservices":
-			name = rest
-		default:
-			return nil, fmt.Errorf("%q is not an InferenceService: give NAME or isvc/NAME", name)
-		}
-	}
-	config, err := flags.ToRESTConfig()
-	if err != nil {
-		return nil, err
-	}
-	namespace, _, err := flags.ToRawKubeConfigLoader().Namespace()
-	if err != nil {
-		return nil, err
-	}
-	scheme := runtime.NewScheme()
-	if err := errors.Join(v1beta1.AddToScheme(scheme), appsv1.AddToScheme(scheme)); err != nil {
-		return nil, err
-	}
-	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})
-	return &service{client: c, key: client.ObjectKey{Namespace: namespace, Name: name}}, err
-}
-
 func (s *service) get(ctx context.Context) (*v1beta1.InferenceService, error) {
 	isvc := &v1beta1.InferenceService{}
 	if err := s.client.Get(ctx, s.key, isvc); err != nil {
-		return nil, fmt.Errorf("reading %s: %w", s.key, err)
+		return nil, fmt.Errorf("reading %s: %w", s.key, explain(err))
 	}
 	return isvc, nil
 }
@@ -83,6 +56,26 @@ func (s *service) edit(ctx context.Context, change func(*v1beta1.InferenceServic
 		if err := change(isvc); err != nil {
 			return err
 		}
-		return s.client.Patch(ctx, isvc, patch, client.FieldOwner("salver-cli"))
+		return s.client.Patch(ctx, isvc, patch, fieldOwner)
 	})
+}
+
+// pods returns a component's, or all of them for "".
+func (s *service) pods(ctx context.Context, component string) ([]corev1.Pod, error) {
+	labels := client.MatchingLabels{v1beta1.ServiceLabel: s.key.Name}
+	if component != "" {
+		labels[v1beta1.ComponentLabel] = component
+	}
+	var list corev1.PodList
+	err := s.client.List(ctx, &list, client.InNamespace(s.key.Namespace), labels)
+	return list.Items, err
+}
+
+// serverStatus returns that of the serving container, which comes before any proxy.
+func serverStatus(pod *corev1.Pod) corev1.ContainerStatus {
+	statuses := pod.Status.ContainerStatuses
+	if i := slices.IndexFunc(statuses, func(c corev1.ContainerStatus) bool { return c.Name == pod.Spec.Containers[0].Name }); i >= 0 {
+		return statuses[i]
+	}
+	return corev1.ContainerStatus{}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -18,6 +19,14 @@ import (
 	"github.com/salver-dev/salver/pkg/validation"
 )
 
+const (
+	unseen  = "Waiting for the controller to see the change."
+	notSeen = "The manager has not seen this spec. If that lasts, check that it runs, and that its --watch-namespaces include this one: " +
+		"kubectl -n salver-system describe deployment salver-manager"
+	// patience is how long a manager that runs could take to see a change.
+	patience = 15 * time.Second
+)
+
 // wait prints the service's progress until its current spec serves or is stopped. It fails at once if
 // the service stalls.
 func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration) error {
@@ -28,7 +37,19 @@ func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration
 	// The watch would log its own end as an error.
 	ctx, cancel := watchtools.ContextWithOptionalTimeout(logr.NewContext(ctx, logr.Discard()), timeout)
 	defer cancel()
-	var last string
+	// The hint must not write beside the watch.
+	var (
+		mu   sync.Mutex
+		last string
+	)
+	hint := time.AfterFunc(patience, func() {
+		mu.Lock()
+		defer mu.Unlock()
+		if last == unseen && ctx.Err() == nil {
+			say(out, "%s", notSeen)
+		}
+	})
+	defer hint.Stop()
 	_, err = watchtools.UntilWithSync(ctx, s.listWatch(), &v1beta1.InferenceService{}, nil, func(event watch.Event) (bool, error) {
 		if event.Type == watch.Deleted {
 			return false, fmt.Errorf("%s was deleted", s.key.Name)
@@ -38,15 +59,17 @@ func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration
 		if isvc.UID == current.UID && isvc.Generation < current.Generation {
 			return false, nil
 		}
+		mu.Lock()
+		defer mu.Unlock()
 		line, done, err := progress(isvc)
 		if err == nil && line != last {
 			last = line
-			_, err = fmt.Fprintln(out, line)
+			say(out, "%s", line)
 		}
 		return done, err
 	})
 	if err != nil && ctx.Err() != nil {
-		return fmt.Errorf("gave up waiting for %s, whose rollout goes on. Its last state: %s", s.key.Name, last)
+		return exitError{exitTimeout, fmt.Errorf("gave up waiting for %s, whose rollout goes on. Its last state: %s", s.key.Name, last)}
 	}
 	return err
 }
@@ -67,7 +90,7 @@ func progress(isvc *v1beta1.InferenceService) (line string, done bool, err error
 	default:
 		return ready.Message, true, nil
 	}
-	return "Waiting for the controller to see the change.", false, nil
+	return unseen, false, nil
 }
 
 func (s *service) listWatch() *cache.ListWatch {

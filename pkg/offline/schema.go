@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,7 +80,7 @@ func (d *definition) admit(object map[string]any) (problems []Problem) {
 	}
 	unknown = append(unknown, pruning.PruneWithOptions(object, d.structural, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
 	for _, path := range unknown {
-		problems = append(problems, Problem{Field: path, Message: "unknown field: " + d.advise(path)})
+		problems = append(problems, Problem{Field: path, Message: "unknown field: " + cmp.Or(Meant(object["kind"].(string), path), "remove it")})
 	}
 	// What follows would only miss the fields that were misspelt.
 	if len(problems) > 0 {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,23 +33,30 @@ type Store struct {
 
 // BuiltIn returns the runtimes that come with Salver.
 func BuiltIn() (all []runtimes.Runtime) {
-	for _, file := range must(fs.Glob(config.Files, "runtimes/*.yaml")) {
-		var r v1beta1.ClusterServingRuntime
-		if err := yaml.Unmarshal(must(config.Files.ReadFile(file)), &r); must(r.Name, err) != "" {
-			all = append(all, runtimes.Runtime{Name: r.Name, Spec: r.Spec})
-		}
+	for _, r := range builtIn() {
+		all = append(all, runtimes.Runtime{Name: r.Name, Spec: *r.Spec.DeepCopy()})
 	}
 	return all
 }
 
+var builtIn = sync.OnceValue(func() (all []v1beta1.ClusterServingRuntime) {
+	for _, file := range must(fs.Glob(config.Files, "runtimes/*.yaml")) {
+		var r v1beta1.ClusterServingRuntime
+		if err := yaml.Unmarshal(must(config.Files.ReadFile(file)), &r); must(r.Name, err) != "" {
+			all = append(all, r)
+		}
+	}
+	return all
+})
+
 func newStore(c Cluster) *Store {
-	builtIn := BuiltIn()
-	for _, r := range builtIn {
+	shipped := BuiltIn()
+	for _, r := range shipped {
 		container := &r.Spec.Containers[0]
 		container.Image = install.Settings{Registry: c.Registry, Tag: c.Tag}.Image(container.Image)
 	}
 	return &Store{
-		namespace: c.Namespace, scheme: c.scheme(), runtimes: map[string][]runtimes.Runtime{"": builtIn},
+		namespace: c.Namespace, scheme: c.scheme(), runtimes: map[string][]runtimes.Runtime{"": shipped},
 		secrets: map[types.NamespacedName]*corev1.Secret{}, configMaps: map[types.NamespacedName]*corev1.ConfigMap{},
 		accounts: map[types.NamespacedName]*corev1.ServiceAccount{},
 	}

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -43,12 +44,13 @@ func didYouMean(typed string, words []string) string {
 	return ""
 }
 
-// advise says what an unknown field may have been meant as: a neighbour's name, or a field of another place.
-func (d *definition) advise(path string) string {
+// Meant says what an unknown field of a kind may have been meant as: a neighbour's name, or a field of another
+// place. It is "" if nothing is near.
+func Meant(kind, path string) string {
 	if name, ok := strings.CutPrefix(path, "metadata."); ok {
-		return "remove it" + didYouMean(name, fieldNames(reflect.TypeFor[metav1.ObjectMeta]()))
+		return strings.TrimPrefix(didYouMean(name, fieldNames(reflect.TypeFor[metav1.ObjectMeta]())), "; ")
 	}
-	parent, steps, known := d.structural, strings.Split(listIndex.ReplaceAllString(path, ""), "."), 0
+	parent, steps, known := Schema(kind), strings.Split(listIndex.ReplaceAllString(path, ""), "."), 0
 	for ; known < len(steps)-1 && child(parent, steps[known]) != nil; known++ {
 		parent = child(parent, steps[known])
 	}
@@ -56,17 +58,20 @@ func (d *definition) advise(path string) string {
 	if word := closest(name, slices.Collect(maps.Keys(parent.Properties))); word != "" {
 		return fmt.Sprintf("did you mean %q?", word)
 	}
+	if slices.Contains([]string{"name", "namespace", "labels", "annotations"}, name) && known == 0 {
+		return "it belongs under metadata"
+	}
 	// The nearest place is below the parent, or else below one of its ancestors.
 	for ; known >= 0; known-- {
-		from := d.structural
+		from := Schema(kind)
 		for _, step := range steps[:known] {
 			from = child(from, step)
 		}
 		if place, ok := find(from, name); ok {
-			return "it belongs under " + strings.Join(append(steps[:known:known], place...), ".")
+			return "it belongs under " + cmp.Or(strings.Join(append(steps[:known:known], place...), "."), "the top of the document")
 		}
 	}
-	return "remove it, or see kubectl explain"
+	return ""
 }
 
 func child(s *schema.Structural, name string) *schema.Structural {

@@ -93,18 +93,23 @@ type ModelSource struct {
 	ContainerSpec `json:",inline"`
 }
 
+// Shorthands returns the field of each shorthand key.
+func (p *PredictorSpec) Shorthands() map[string]**ModelSource {
+	return map[string]**ModelSource{
+		"sklearn": &p.SKLearn, "xgboost": &p.XGBoost, "lightgbm": &p.LightGBM, "onnx": &p.ONNX,
+		"pytorch": &p.PyTorch, "tensorflow": &p.TensorFlow, "triton": &p.Triton,
+		"huggingface": &p.HuggingFace, "pmml": &p.PMML, "paddle": &p.Paddle,
+	}
+}
+
 // ResolvedModel returns model, or what a shorthand key stands for. It is nil if neither is set.
 func (p *PredictorSpec) ResolvedModel() (model *ModelSpec, key string) {
 	if p.Model != nil {
 		return p.Model, "model"
 	}
-	for format, source := range map[string]*ModelSource{
-		"sklearn": p.SKLearn, "xgboost": p.XGBoost, "lightgbm": p.LightGBM, "onnx": p.ONNX,
-		"pytorch": p.PyTorch, "tensorflow": p.TensorFlow, "triton": p.Triton,
-		"huggingface": p.HuggingFace, "pmml": p.PMML, "paddle": p.Paddle,
-	} {
-		if source != nil {
-			return &ModelSpec{ModelFormat: ModelFormat{Name: format}, ModelSource: *source}, format
+	for format, source := range p.Shorthands() {
+		if *source != nil {
+			return &ModelSpec{ModelFormat: ModelFormat{Name: format}, ModelSource: **source}, format
 		}
 	}
 	return nil, ""

@@ -9,6 +9,9 @@ spec:
   supportedModelFormats:
     - {name: triton, autoSelect: true}
     - {name: tensorrt, autoSelect: true}
+    - {name: onnx}
+    - {name: pytorch}
+    - {name: tensorflow}
   protocolVersions: [v2]
   containers:
     - image: registry.example/triton:25.01

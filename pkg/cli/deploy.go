@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer/knative"
+	"github.com/salver-dev/salver/pkg/manifest"
+	"github.com/salver-dev/salver/pkg/offline"
+)
+
+func newDeployCommand() *cobra.Command {
+	var (
+		d            deployment
+		output       string
+		dryRun, wait bool
+		timeout      time.Duration
+	)
+	cmd := &cobra.Command{
+		Use:   "deploy NAME URI",
+		Short: "Serve a stored model, or give a service a new one, and wait until it is ready",
+		Long:  "Serve a stored model, or give a service a new one, and wait until it is ready. A service that exists keeps all that is not given.",
+		Example: "  salver deploy churn s3://models/churn/v1 --format xgboost --secret s3-credentials\n" +
+			"  salver deploy churn s3://models/churn/v2 --canary 10",
+		Args: cobra.ExactArgs(2),
+	}
+	kube := addKubeFlags(cmd.Flags())
+	cmd.ValidArgsFunction = kube.completeNames
+	d.add(cmd)
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the manifest of a new service, and ask no cluster")
+	cmd.Flags().BoolVar(&wait, "wait", true, "wait until the model serves")
+	cmd.Flags().DurationVar(&timeout, "timeout", 0, "how long to wait; 0 for no limit")
+	addOutput(cmd, &output)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		d.uri = strings.TrimSpace(args[1])
+		if dryRun {
+			return d.print(cmd, args[0], *kube.Namespace, output)
+		}
+		s, err := kube.service(args[0])
+		if err != nil {
+			return err
+		}
+		progress := cmd.OutOrStdout()
+		if output != "" {
+			progress = cmd.ErrOrStderr()
+		}
+		done, err := d.submit(cmd, s)
+		if err != nil {
+			return err
+		}
+		if say(progress, "%s", done); wait {
+			err = s.wait(cmd.Context(), progress, timeout)
+		}
+		if err != nil || output == "" {
+			return err
+		}
+		isvc, err := s.get(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return printValue(cmd.OutOrStdout(), output, presentable(isvc))
+	}
+	return cmd
+}
+
+func (d *deployment) fresh(name, namespace string) (*v1beta1.InferenceService, error) {
+	isvc := &v1beta1.InferenceService{ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: namespace}}
+	if d.flags.Changed("canary") && d.percentage != 100 {
+		return nil, usage("a new service has no model to share requests with: deploy %s without --canary first", name)
+	}
+	return presentable(isvc), d.change(isvc)
+}
+
+func (d *deployment) print(cmd *cobra.Command, name, namespace, output string) error {
+	isvc, err := d.fresh(name, namespace)
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(isvc)
+	if err != nil {
+		return err
+	}
+	results, _ := offline.Cluster{Deployers: deployers, DefaultMode: knative.Mode}.Check(manifest.Parse("", text))
+	if !results[0].Valid() {
+		return errors.New(results[0].Problems[0].String())
+	}
+	return printValue(cmd.OutOrStdout(), output, isvc)
+}
+
+func (d *deployment) submit(cmd *cobra.Command, s *service) (done string, err error) {
+	err = s.edit(cmd.Context(), func(isvc *v1beta1.InferenceService) error {
+		before, _ := json.Marshal(isvc)
+		err := d.change(isvc)
+		after, _ := json.Marshal(isvc)
+		switch percentage := isvc.Spec.Predictor.CanaryTrafficPercent; {
+		case string(before) == string(after):
+			done = fmt.Sprintf("%s is unchanged. To download the model again, run salver rollout restart %[1]s.", isvc.Name)
+		case percentage != nil:
+			done = fmt.Sprintf("Updated %s, as a canary with %d%% of the requests.", isvc.Name, *percentage)
+		default:
+			done = fmt.Sprintf("Updated %s.", isvc.Name)
+		}
+		return err
+	})
+	if !apierrors.IsNotFound(err) {
+		return done, err
+	}
+	isvc, err := d.fresh(s.key.Name, s.key.Namespace)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("Created %s.", isvc.Name), s.client.Create(cmd.Context(), isvc, fieldOwner)
+}

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/contract"
+)
+
+// formatOfEnding leaves out the endings that several libraries use, such as .json and .txt.
+var formatOfEnding = map[string]string{
+	".ubj": "xgboost", ".onnx": "onnx", ".joblib": "sklearn", ".pkl": "sklearn", ".skops": "sklearn", ".pt": "pytorch", ".pt2": "pytorch", ".py": "python",
+}
+
+// deployment is deploy's flags. One that is not given leaves its field as it is.
+type deployment struct {
+	flags                        *pflag.FlagSet
+	uri, format, runtime, image  string
+	mode, account, secret        string
+	cpu, memory                  string
+	minimum, maximum, percentage int32
+	env, args                    []string
+}
+
+func (d *deployment) add(cmd *cobra.Command) {
+	d.flags = cmd.Flags()
+	d.flags.StringVar(&d.format, "format", "", "the model's format, such as xgboost; by default the service's, or the file's ending decides")
+	addChoice(cmd, &d.mode, "mode", "", "how to run it", modeNames()...)
+	d.flags.StringVar(&d.secret, "secret", "", "a Secret whose keys become variables, such as the store's credentials")
+	d.flags.StringVar(&d.account, "service-account", "", "the pods' ServiceAccount")
+	d.flags.StringVar(&d.runtime, "runtime", "", "the runtime; by default the format selects it")
+	d.flags.StringVar(&d.image, "image", "", "an image in place of the runtime's")
+	d.flags.Int32Var(&d.minimum, "min-replicas", 1, "the fewest pods; 0 lets it sleep")
+	d.flags.Int32Var(&d.maximum, "max-replicas", 0, "the most pods")
+	d.flags.Int32Var(&d.percentage, "canary", 0, "give the new model this percentage until it is promoted; 100 ends a canary")
+	d.flags.StringVar(&d.cpu, "cpu", "", "the CPU to request, such as 500m")
+	d.flags.StringVar(&d.memory, "memory", "", "the memory to request, and the limit, such as 1Gi")
+	d.flags.StringArrayVar(&d.env, "env", nil, "a variable, as NAME=VALUE; may be repeated")
+	d.flags.StringArrayVar(&d.args, "arg", nil, "an argument of the server's, as in --arg=--output=predict_proba; together they replace the old ones")
+}
+
+func (d *deployment) change(isvc *v1beta1.InferenceService) error {
+	p := &isvc.Spec.Predictor
+	model, err := d.model(p)
+	if err != nil {
+		return err
+	}
+	model.StorageURI = d.uri
+	for flag, set := range map[string]func(){
+		"runtime":         func() { model.Runtime = d.runtime },
+		"image":           func() { model.Image = d.image },
+		"arg":             func() { model.Args = slices.DeleteFunc(d.args, func(arg string) bool { return arg == "" }) },
+		"service-account": func() { p.ServiceAccountName = d.account },
+		"min-replicas":    func() { p.MinReplicas = &d.minimum },
+		"max-replicas":    func() { p.MaxReplicas = &d.maximum },
+		"canary":          func() { p.CanaryTrafficPercent = &d.percentage },
+		"mode":            func() { metav1.SetMetaDataAnnotation(&isvc.ObjectMeta, v1beta1.ModeAnnotation, d.mode) },
+	} {
+		if d.flags.Changed(flag) {
+			set()
+		}
+	}
+	if d.percentage == 100 {
+		p.CanaryTrafficPercent = nil
+	}
+	if store := contract.Store(d.uri); (store == "" || store == "file") && model.Image == "" && len(model.VolumeMounts) == 0 {
+		return usage("the cluster cannot read %s on this machine: upload the model and give its URI, such as s3://BUCKET/PATH, or try it here with salver serve", d.uri)
+	}
+	return errors.Join(d.setVariables(&model.ContainerSpec), d.setResources(&model.ContainerSpec))
+}
+
+// model returns the predictor's to edit. It keeps a shorthand key while the format stays.
+func (d *deployment) model(p *v1beta1.PredictorSpec) (*v1beta1.ModelSource, error) {
+	if len(p.Containers) > 0 {
+		return nil, errors.New("the service runs a container of its own, and no stored model: edit its manifest")
+	}
+	current, _ := p.ResolvedModel()
+	current = cmp.Or(current, &v1beta1.ModelSpec{})
+	location, _, _ := strings.Cut(d.uri, "?")
+	format := strings.ToLower(cmp.Or(strings.TrimSpace(d.format), current.ModelFormat.Name, formatOfEnding[strings.ToLower(path.Ext(location))]))
+	if format == "" && contract.Store(d.uri) == contract.HuggingFace {
+		format = "huggingface"
+	}
+	if format == "" {
+		return nil, usage("the URI does not tell the model's format: give --format, such as xgboost, lightgbm, sklearn or onnx")
+	}
+	for _, shorthand := range p.Shorthands() {
+		if *shorthand != nil && format == current.ModelFormat.Name {
+			return *shorthand, nil
+		}
+		*shorthand = nil
+	}
+	if p.Model = current; !strings.EqualFold(format, current.ModelFormat.Name) {
+		p.Model.ModelFormat = v1beta1.ModelFormat{Name: format}
+	}
+	return &p.Model.ModelSource, nil
+}
+
+func (d *deployment) setVariables(c *v1beta1.ContainerSpec) error {
+	if d.secret != "" && !slices.ContainsFunc(c.EnvFrom, func(from corev1.EnvFromSource) bool { return from.SecretRef != nil && from.SecretRef.Name == d.secret }) {
+		c.EnvFrom = append(c.EnvFrom, corev1.EnvFromSource{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: d.secret}}})
+	}
+	for _, pair := range d.env {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok || name == "" {
+			return usage("--env takes NAME=VALUE")
+		}
+		if i := slices.IndexFunc(c.Env, func(v corev1.EnvVar) bool { return v.Name == name }); i >= 0 {
+			c.Env[i] = corev1.EnvVar{Name: name, Value: value}
+		} else {
+			c.Env = append(c.Env, corev1.EnvVar{Name: name, Value: value})
+		}
+	}
+	return nil
+}
+
+func (d *deployment) setResources(c *v1beta1.ContainerSpec) error {
+	for name, text := range map[corev1.ResourceName]string{corev1.ResourceCPU: d.cpu, corev1.ResourceMemory: d.memory} {
+		if text == "" {
+			continue
+		}
+		amount, err := resource.ParseQuantity(text)
+		if err != nil || amount.Sign() <= 0 {
+			return usage("--%s is %q: give an amount such as 500m for CPU, or 1Gi for memory", name, text)
+		}
+		set := func(list *corev1.ResourceList) {
+			if *list == nil {
+				*list = corev1.ResourceList{}
+			}
+			(*list)[name] = amount
+		}
+		c.Resources = cmp.Or(c.Resources, &v1beta1.Resources{})
+		if set(&c.Resources.Requests); name == corev1.ResourceMemory {
+			set(&c.Resources.Limits)
+		}
+	}
+	return nil
+}

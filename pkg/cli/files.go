@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/salver-dev/salver/pkg/deployer"
+	"github.com/salver-dev/salver/pkg/deployer/knative"
+	"github.com/salver-dev/salver/pkg/deployer/raw"
+	"github.com/salver-dev/salver/pkg/manifest"
+	"github.com/salver-dev/salver/pkg/offline"
+)
+
+var deployers = []deployer.Deployer{knative.Deployer{}, raw.Deployer{}}
+
+func modeNames() []string { return []string{knative.Mode, raw.Mode} }
+
+// files are the flags that name manifests.
+type files struct {
+	paths     []string
+	recursive bool
+}
+
+func (f *files) add(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVarP(&f.paths, "filename", "f", nil, "a file, a folder, or - for standard input; may be repeated")
+	cmd.Flags().BoolVarP(&f.recursive, "recursive", "R", false, "look in a folder's folders too")
+	cobra.CheckErr(cmd.MarkFlagRequired("filename"))
+}
+
+// read also takes the arguments, as a shell makes them of -f *.yaml.
+func (f *files) read(cmd *cobra.Command, args []string) ([]*manifest.Document, error) {
+	return manifest.Read(slices.Concat(f.paths, args), f.recursive, cmd.InOrStdin())
+}
+
+// checking is the flags of the commands that judge manifests.
+type checking struct {
+	files
+	offline.Cluster
+}
+
+func addChecking(cmd *cobra.Command) *checking {
+	c := &checking{Cluster: offline.Cluster{Deployers: deployers, DefaultMode: knative.Mode}}
+	c.add(cmd)
+	cmd.Flags().StringVarP(&c.Namespace, "namespace", "n", "default", "the namespace of objects that name none")
+	addChoice(cmd, &c.DefaultMode, "default-mode", "", "the cluster's mode for services with no annotation", modeNames()...)
+	return c
+}
+
+func (c *checking) check(cmd *cobra.Command, args []string) ([]*offline.Result, *offline.Store, error) {
+	documents, err := c.read(cmd, args)
+	if err != nil {
+		return nil, nil, err
+	}
+	results, store := c.Check(documents)
+	return results, store, nil
+}
+
+// tell prints the problems, and returns how many there are.
+func tell(cmd *cobra.Command, results ...*offline.Result) (count int) {
+	for _, r := range results {
+		for _, p := range r.Problems {
+			say(cmd.ErrOrStderr(), "%s: %s", r.At(p.Field), p)
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,114 @@
+package payload
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// arrange gives each of the model's columns its place in the file. With none, it takes the file's.
+func (c CSV) arrange(header []string, records []record, columns []column) ([]column, error) {
+	sent, err := c.sent(header, records, len(columns))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(columns) == 0:
+		return sent, nil
+	case header != nil && columns[0].name != "" && (len(columns) > 1 || len(sent) > 1):
+		return byName(sent, columns)
+	case len(sent) != len(columns):
+		return nil, fmt.Errorf("it has %d columns, and the model takes %d%s; with a header, --ignore-columns leaves some out", len(sent), len(columns), names(columns))
+	case header != nil && len(columns) > 1:
+		c.Say("The model has no names for its columns, so they go in the file's order.")
+	}
+	for i := range columns {
+		columns[i].index = sent[i].index
+	}
+	return columns, nil
+}
+
+// sent returns the file's columns, less those to ignore and those that a spreadsheet or pandas adds.
+func (c CSV) sent(header []string, records []record, wanted int) (columns []column, err error) {
+	ignore := map[string]bool{}
+	for _, name := range c.Ignore {
+		if ignore[plain(name)] = true; !slices.ContainsFunc(header, func(cell string) bool { return plain(cell) == plain(name) }) {
+			return nil, fmt.Errorf("--ignore-columns names %q, and no header of the file does", name)
+		}
+	}
+	seen := map[string]bool{}
+	for i := range records[0].cells {
+		empty := !slices.ContainsFunc(records, func(r record) bool { return !blank(r.cells[i]) })
+		if header == nil {
+			if !empty || wanted == 0 || i < wanted {
+				columns = append(columns, column{index: i})
+			}
+			continue
+		}
+		switch name := strings.TrimSpace(header[i]); {
+		case ignore[plain(name)] || name == "" && empty:
+		case i == 0 && (name == "" || name == "Unnamed: 0"):
+			c.Say("The first column has no name. It is taken for an index, and not sent.")
+		case name == "":
+			return nil, fmt.Errorf("column %d has values and no header: name it, or delete it", i+1)
+		case seen[name]:
+			return nil, fmt.Errorf("the header has %q twice: rename one, or delete it", name)
+		default:
+			seen[name], columns = true, append(columns, column{name: name, index: i})
+		}
+	}
+	if len(columns) == 0 {
+		return nil, errors.New("no column is left to send")
+	}
+	return columns, nil
+}
+
+// byName takes an exact match first, and then one that differs in letter case, spaces and underscores.
+func byName(sent, columns []column) ([]column, error) {
+	placed, used := make([]bool, len(columns)), make([]bool, len(sent))
+	for _, key := range []func(string) string{strings.TrimSpace, plain} {
+		free := map[string][]int{}
+		for i, column := range columns {
+			if !placed[i] {
+				free[key(column.name)] = append(free[key(column.name)], i)
+			}
+		}
+		for i, given := range sent {
+			if found := free[key(given.name)]; !used[i] && len(found) == 1 && !placed[found[0]] {
+				columns[found[0]].index, placed[found[0]], used[i] = given.index, true, true
+			}
+		}
+	}
+	rest := func(all []column, done []bool) (left []column) {
+		for i, column := range all {
+			if !done[i] {
+				left = append(left, column)
+			}
+		}
+		return left
+	}
+	switch absent, unknown := rest(columns, placed), rest(sent, used); {
+	case len(absent) > 0 && len(unknown) > 0:
+		return nil, fmt.Errorf("the header lacks columns of the model's%s, and has others%s: rename them", names(absent), names(unknown))
+	case len(absent) > 0:
+		return nil, fmt.Errorf("the header lacks columns of the model's%s: add them, with empty cells for missing values", names(absent))
+	case len(unknown) > 0:
+		return nil, fmt.Errorf("the header has columns that the model does not take%s: name them in --ignore-columns", names(unknown))
+	}
+	return columns, nil
+}
+
+func names(columns []column) string {
+	const most = 10
+	var quoted []string
+	for _, column := range columns[:min(len(columns), most)] {
+		quoted = append(quoted, fmt.Sprintf("%.64q", column.name))
+	}
+	if len(columns) > most {
+		quoted = append(quoted, "…")
+	}
+	if columns[0].name == "" {
+		return ""
+	}
+	return " (" + strings.Join(quoted, ", ") + ")"
+}

@@ -1,0 +1,51 @@
+// Package payload turns a user's JSON or CSV into a request.
+package payload
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// Request is a body, and the protocol that it is in.
+type Request struct {
+	Body []byte
+	V2   bool
+}
+
+// IsJSON goes by the file's ending, and else by its first character.
+func IsJSON(file string, text []byte) bool {
+	switch strings.ToLower(filepath.Ext(file)) {
+	case ".csv", ".tsv":
+		return false
+	case ".json":
+		return true
+	}
+	text = bytes.TrimSpace(text)
+	return bytes.HasPrefix(text, []byte("{")) || bytes.HasPrefix(text, []byte("["))
+}
+
+// pythonNumber is what Python writes and the server reads, though it is not JSON.
+var pythonNumber = regexp.MustCompile(`NaN|-?Infinity`)
+
+// FromJSON wraps a list of rows, and leaves a request as it is. It is for the server to judge either.
+func FromJSON(text []byte) (Request, error) {
+	switch trimmed := bytes.TrimSpace(text); {
+	case len(trimmed) == 0:
+		return Request{}, errors.New("it is empty")
+	case trimmed[0] == '[':
+		return Request{Body: bytes.Join([][]byte{[]byte(`{"instances":`), trimmed, []byte("}")}, nil)}, nil
+	}
+	// V1 has inputs too, whose items are rows.
+	var request struct {
+		Inputs []struct {
+			Name, Datatype string
+			Shape          []int
+		}
+	}
+	_ = json.Unmarshal(pythonNumber.ReplaceAll(text, []byte("0")), &request)
+	return Request{Body: text, V2: len(request.Inputs) > 0 && request.Inputs[0].Name != "" && (request.Inputs[0].Datatype != "" || request.Inputs[0].Shape != nil)}, nil
+}

@@ -1,0 +1,121 @@
+package reach
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/httpstream"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/portforward"
+	"k8s.io/client-go/transport/spdy"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/controller/diagnosis"
+)
+
+// Door is the way to a component through the API server. It needs only rights in the service's namespace.
+type Door struct {
+	Config    *rest.Config
+	Core      kubernetes.Interface
+	Service   *v1beta1.InferenceService
+	Component string
+	Say       func(format string, args ...any)
+}
+
+// Forward returns a URL on loopback, for as long as ctx lasts. It leads to a pod of the template with the
+// most requests, so that during a canary two calls agree.
+func (d Door) Forward(ctx context.Context) (string, error) {
+	traffic := d.Service.Status.Components[d.Component].Traffic
+	if len(traffic) == 0 {
+		return "", errors.New("it takes no requests yet")
+	}
+	target := slices.MaxFunc(traffic, func(a, b v1beta1.TrafficTarget) int { return cmp.Compare(a.Percent, b.Percent) })
+	if target.Percent < 100 {
+		d.Say("Through a port-forward only the template %s answers, which has %d%% of the requests.", target.Template, target.Percent)
+	}
+	pod, err := d.readyPod(ctx, target)
+	if pod == nil && err == nil && target.RevisionName != "" {
+		d.Say("Waking %s.", d.Service.Name)
+		err = wait.PollUntilContextCancel(ctx, 200*time.Millisecond, true, func(ctx context.Context) (done bool, err error) {
+			if err = d.wake(ctx, target.RevisionName); err == nil {
+				pod, err = d.readyPod(ctx, target)
+			}
+			return pod != nil, err
+		})
+	}
+	if pod == nil {
+		return "", cmp.Or(err, errors.New("it has no ready pod: see salver describe"))
+	}
+	return d.forwardTo(ctx, pod)
+}
+
+func (d Door) readyPod(ctx context.Context, target v1beta1.TrafficTarget) (*corev1.Pod, error) {
+	selector := labels.Set{v1beta1.ServiceLabel: d.Service.Name, v1beta1.ComponentLabel: d.Component, v1beta1.TemplateLabel: target.Template}
+	pods, err := d.Core.CoreV1().Pods(d.Service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: selector.String()})
+	if err != nil {
+		return nil, err
+	}
+	for _, pod := range pods.Items {
+		if pod.DeletionTimestamp == nil && diagnosis.IsReady(&pod) {
+			return &pod, nil
+		}
+	}
+	return nil, nil
+}
+
+// wake sends a request to the revision's own Service, which leads to Knative's activator while it sleeps.
+// Any answer of the server's will do.
+func (d Door) wake(ctx context.Context, revision string) error {
+	err := d.Core.CoreV1().RESTClient().Get().Namespace(d.Service.Namespace).Resource("services").Name(revision+":80").SubResource("proxy").
+		SetHeader("Knative-Serving-Namespace", d.Service.Namespace).SetHeader("Knative-Serving-Revision", revision).Do(ctx).Error()
+	if !apierrors.IsUnexpectedServerError(err) && (apierrors.IsForbidden(err) || apierrors.IsServiceUnavailable(err)) {
+		return fmt.Errorf("it is asleep, and the API server cannot wake it (set minReplicas: 1, or call it from the cluster): %w", err)
+	}
+	return nil
+}
+
+func (d Door) forwardTo(ctx context.Context, pod *corev1.Pod) (string, error) {
+	location := d.Core.CoreV1().RESTClient().Post().Namespace(pod.Namespace).Resource("pods").Name(pod.Name).SubResource("portforward").URL()
+	transport, upgrader, err := spdy.RoundTripperFor(d.Config)
+	if err != nil {
+		return "", err
+	}
+	// WebSockets come first, as in kubectl: some proxies before an API server pass nothing else.
+	tunnel, err := portforward.NewSPDYOverWebsocketDialer(location, d.Config)
+	if err != nil {
+		return "", err
+	}
+	dialer := portforward.NewFallbackDialer(tunnel, spdy.NewDialer(upgrader, &http.Client{Transport: transport}, http.MethodPost, location),
+		func(err error) bool { return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err) })
+	ready, failed := make(chan struct{}), make(chan error, 1)
+	port := fmt.Sprintf("0:%d", pod.Spec.Containers[0].Ports[0].ContainerPort)
+	forwarder, err := portforward.NewOnAddresses(dialer, []string{"127.0.0.1"}, []string{port}, ctx.Done(), ready, io.Discard, io.Discard)
+	if err != nil {
+		return "", err
+	}
+	go func() { failed <- forwarder.ForwardPorts() }()
+	select {
+	case err := <-failed:
+		return "", cmp.Or(err, ctx.Err())
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case <-ready:
+	}
+	ports, err := forwarder.GetPorts()
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("http://127.0.0.1:%d", ports[0].Local), nil
+}

@@ -1,0 +1,111 @@
+// Package reach finds a way to a service's server, and calls it.
+package reach
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/salver-dev/salver/pkg/cli/internal/payload"
+)
+
+const (
+	// dialTime is how long a URL may take to accept a connection before it counts as out of reach.
+	dialTime = 2 * time.Second
+	// routeTime is how long an ingress may take to load a route that Knative has reported.
+	routeTime = 3 * time.Second
+)
+
+// Server is one model at a URL.
+type Server struct {
+	URL string
+	// Model is its name, ready for a path.
+	Model string
+}
+
+// Answers reports whether anything listens at a URL.
+func Answers(ctx context.Context, address string) bool {
+	u, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	connection, err := (&net.Dialer{Timeout: dialTime}).DialContext(ctx, "tcp", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), u.Scheme)))
+	return err == nil && connection.Close() == nil
+}
+
+// At returns a server whose model's name is known.
+func At(address, model string) *Server { return &Server{address, url.PathEscape(model)} }
+
+// Of returns a service's server. Its model has the service's name, unless it says otherwise.
+func Of(ctx context.Context, address, service string) (*Server, error) {
+	s := At(address, service)
+	for deadline := time.Now().Add(routeTime); ; time.Sleep(routeTime / 20) {
+		text, err := s.Call(ctx, "/v1/models", nil)
+		var (
+			list    struct{ Models []string }
+			refused *refusal
+		)
+		switch {
+		case err == nil && json.Unmarshal(text, &list) == nil && len(list.Models) == 1:
+			return At(address, list.Models[0]), nil
+		case err != nil && !errors.As(err, &refused):
+			return nil, err
+		// An ingress with no route does not answer in JSON.
+		case err == nil || json.Valid(refused.body) || time.Now().After(deadline):
+			return s, nil
+		}
+	}
+}
+
+// Inputs returns nil if the server does not tell.
+func (s *Server) Inputs(ctx context.Context) []payload.Input {
+	var metadata struct{ Inputs []payload.Input }
+	if text, err := s.Call(ctx, "/v2/models/"+s.Model, nil); err != nil || json.Unmarshal(text, &metadata) != nil {
+		return nil
+	}
+	return metadata.Inputs
+}
+
+// Call posts the body, or gets the path if there is none.
+func (s *Server) Call(ctx context.Context, path string, body []byte) ([]byte, error) {
+	method := http.MethodGet
+	if body != nil {
+		method = http.MethodPost
+	}
+	request, err := http.NewRequestWithContext(ctx, method, s.URL+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	text, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode != http.StatusOK {
+		err = &refusal{response.Status, text}
+	}
+	return text, err
+}
+
+type refusal struct {
+	status string
+	body   []byte
+}
+
+func (r *refusal) Error() string {
+	var answer struct{ Error string }
+	if json.Unmarshal(r.body, &answer) == nil && answer.Error != "" {
+		return fmt.Sprintf("the model answered %s: %s", r.status, answer.Error)
+	}
+	return fmt.Sprintf("the answer was %s: %.300q", r.status, bytes.TrimSpace(r.body))
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"sigs.k8s.io/yaml"
+)
+
+// say writes one line for a person. Names and messages come from files and from the cluster, and must not
+// steer the terminal.
+func say(w io.Writer, format string, args ...any) {
+	_, _ = fmt.Fprintln(w, strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, fmt.Sprintf(format, args...)))
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// choice is a flag that takes one of a few words, in any letter case.
+type choice struct {
+	value *string
+	words []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.words, "|") }
+
+func (c choice) Set(word string) error {
+	if *c.value = strings.ToLower(strings.TrimSpace(word)); !slices.Contains(c.words, *c.value) {
+		return fmt.Errorf("use one of %s", strings.Join(c.words, ", "))
+	}
+	return nil
+}
+
+func addChoice(cmd *cobra.Command, value *string, name, short, help string, words ...string) {
+	cmd.Flags().VarP(choice{value, words}, name, short, help)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func addOutput(cmd *cobra.Command, format *string) {
+	addChoice(cmd, format, "output", "o", "the form to print in", "json", "yaml")
+}
+
+// printValue writes YAML, unless JSON is asked for.
+func printValue(w io.Writer, format string, value any) error {
+	if format == "json" {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
+	}
+	text, err := yaml.Marshal(value)
+	if err == nil {
+		_, err = w.Write(text)
+	}
+	return err
+}
+
+// printObjects writes what kubectl apply -f reads: YAML documents, or a List in JSON.
+func printObjects[T any](w io.Writer, format string, objects []T) error {
+	if format == "json" {
+		return printValue(w, format, map[string]any{"apiVersion": "v1", "kind": "List", "items": append([]T{}, objects...)})
+	}
+	for i, object := range objects {
+		if i > 0 {
+			say(w, "---")
+		}
+		if err := printValue(w, format, object); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/cli/internal/local"
+	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/pkg/offline"
+	"github.com/salver-dev/salver/predictors/container"
+)
+
+func newRunCommand() *cobra.Command {
+	var (
+		runner local.Runner
+		name   string
+		uris   []string
+	)
+	cmd := &cobra.Command{
+		Use:   "run -f FILE",
+		Short: "Run an InferenceService on this machine, and print its URL",
+		Long: "Run an InferenceService on this machine, and print its URL. Each component is a process with the containers' own server.\n\n" +
+			"Secrets and ConfigMaps come from the files. The processes also get this shell's variables, such as a store's credentials.",
+		Example: "  salver run -f churn.yaml --storage-uri ./model.json",
+	}
+	c := addChecking(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&name, "name", "", "which service to run, if the files have several")
+	flags.StringArrayVar(&uris, "storage-uri", nil, "a file or URI in place of the predictor's, or COMPONENT=URI; may be repeated")
+	flags.StringVar(&runner.Host, "host", "127.0.0.1", "the address to listen on")
+	flags.Uint16Var(&runner.Port, "port", contract.Port, "the port to listen on; 0 picks a free one")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		results, store, err := c.check(cmd, args)
+		if err != nil {
+			return err
+		}
+		r, err := chooseService(cmd, results, name)
+		if err != nil {
+			return err
+		}
+		runner.URIs = map[string]string{}
+		for _, uri := range uris {
+			component, rest, _ := strings.Cut(uri, "=")
+			if !slices.Contains(v1beta1.ComponentNames, component) {
+				component, rest = v1beta1.Predictor, uri
+			} else if _, ok := r.Service.Spec.Component(component); !ok {
+				return usage("--storage-uri: %s has no %s", r.GetName(), component)
+			}
+			runner.URIs[component] = rest
+		}
+		runner.Values = store.In(r.Service.Namespace)
+		runner.Say = func(format string, args ...any) { say(cmd.ErrOrStderr(), format, args...) }
+		return runner.Run(cmd.Context(), r.Service, r.Workloads, func(url string) { say(cmd.OutOrStdout(), "%s", url) })
+	}
+	return cmd
+}
+
+func chooseService(cmd *cobra.Command, results []*offline.Result, name string) (*offline.Result, error) {
+	var (
+		names  []string
+		chosen []*offline.Result
+	)
+	for _, r := range results {
+		if r.GetKind() == "InferenceService" {
+			if names = append(names, r.GetName()); name == "" || r.GetName() == name {
+				chosen = append(chosen, r)
+			}
+		} else if tell(cmd, r) > 0 {
+			return nil, exitWith(cmd, exitFailed)
+		}
+	}
+	switch {
+	case len(names) == 0:
+		return nil, fmt.Errorf("there is no InferenceService in the files")
+	case len(chosen) != 1:
+		return nil, usage("the files have the services %s: pick one with --name, or give only its file", strings.Join(names, ", "))
+	case tell(cmd, chosen[0]) > 0:
+		return nil, exitWith(cmd, exitFailed)
+	}
+	return chosen[0], nil
+}
+
+// newContainerCommand is what run starts. It stops when its input closes, and so never outlives run.
+func newContainerCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: local.ContainerCommand, Hidden: true, DisableFlagParsing: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx, stop := context.WithCancel(cmd.Context())
+			go func() {
+				defer stop()
+				_, _ = io.Copy(io.Discard, cmd.InOrStdin())
+			}()
+			if container.Run(ctx, args) != nil {
+				return exitWith(cmd, exitFailed)
+			}
+			return nil
+		},
+	}
+}

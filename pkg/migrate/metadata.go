@@ -1,0 +1,167 @@
+package migrate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer/knative"
+	"github.com/salver-dev/salver/pkg/deployer/raw"
+)
+
+const kserve = "serving.kserve.io/"
+
+var modes = map[string]string{
+	"serverless": knative.Mode, "knative": knative.Mode,
+	"rawdeployment": raw.Mode, "standard": raw.Mode, raw.Mode: raw.Mode,
+}
+
+// notForPods start the keys of deployment tools, and those that Salver reads on the service itself.
+var notForPods = []string{
+	v1beta1.ModeAnnotation, kserve, "autoscaling.knative.dev/", "serving.knative.dev/", "networking.knative.dev/",
+	"argocd.argoproj.io/", "helm.sh/", "meta.helm.sh/", "kustomize.toolkit.fluxcd.io/", "helm.toolkit.fluxcd.io/",
+	"app.kubernetes.io/managed-by", "app.kubernetes.io/instance", "kubectl.kubernetes.io/", "kubernetes.io/change-cause",
+}
+
+// harmless has KServe's annotations that a service runs the same without.
+var harmless = map[string]string{
+	kserve + "enable-prometheus-scraping": "Salver's server has /metrics on its serving port: see docs/observability.md",
+	kserve + "enable-metric-aggregation":  "Salver's server has /metrics on its serving port, apart from Knative's",
+	kserve + "enable-tag-routing":         "each side of a canary always has a URL",
+	kserve + "storage-initializer-uid":    "there is no init container",
+	kserve + "server-type":                "only KServe reads it",
+	"modelFormat":                         "KServe writes it",
+}
+
+func hasPrefix(key string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+}
+
+// forgetCluster removes what kubectl get shows of the stored object, and moves the rest.
+func (c *conversion) forgetCluster() {
+	meta := c.root.get("metadata")
+	var removed []string
+	for _, field := range slices.Concat([]place{c.root.get("status"), meta.get("annotations", "kubectl.kubernetes.io/last-applied-configuration")}, meta.fields()) {
+		if field.node != nil && !slices.Contains([]string{"name", "namespace", "labels", "annotations", "generateName"}, field.key) {
+			removed = append(removed, field.path)
+			field.remove()
+		}
+	}
+	if len(removed) > 0 {
+		c.report(Note, meta, "removed, as they belong to KServe's stored object: %s", strings.Join(removed, ", "))
+	}
+	if c.Namespace != "" && c.GetKind() != "ClusterServingRuntime" {
+		meta.get("namespace").set(c.Namespace)
+	}
+}
+
+// chooseMode must come before the status is removed.
+func (c *conversion) chooseMode() {
+	annotation := c.root.get("metadata", "annotations", kserve+"deploymentMode")
+	named := cmp.Or(annotation.text(), c.root.get("status", "deploymentMode").text(), c.KServeMode)
+	c.mode = modes[strings.ToLower(strings.TrimSpace(named))]
+	switch {
+	case strings.EqualFold(named, "ModelMesh"):
+		c.drop(Step, annotation, "Salver has no ModelMesh, so this model gets pods of its own: give it resources, and minReplicas: 0 if it is rarely used")
+	case c.mode == "" && named != "":
+		c.report(Failure, annotation, "%.64q is none of KServe's modes", named)
+	case c.mode == "":
+		if sign := c.signOfRaw(); sign.exists() {
+			c.mode = raw.Mode
+			c.report(Note, sign, "KServe reads it only in its Standard mode, so the service gets %s: %s", v1beta1.ModeAnnotation, raw.Mode)
+		}
+	}
+	if c.mode == "" {
+		c.mode = knative.Mode
+		return
+	}
+	if annotation.node != nil {
+		annotation.rename(v1beta1.ModeAnnotation)
+	}
+	c.root.get("metadata", "annotations", v1beta1.ModeAnnotation).set(c.mode)
+	if c.mode == raw.Mode && c.root.get("metadata", "labels", "networking.kserve.io/visibility").text() != "cluster-local" {
+		c.report(Note, annotation, "in raw mode Salver creates no ingress: for callers outside the cluster, add one (docs/modes.md)")
+	}
+}
+
+// signOfRaw finds a field that has a meaning only without Knative.
+func (c *conversion) signOfRaw() place {
+	annotations := c.root.get("metadata", "annotations")
+	if class := annotations.get(kserve + "autoscalerClass"); class.exists() && class.text() != "kpa" {
+		return class
+	}
+	for _, component := range c.components() {
+		metric := component.get("scaleMetric")
+		if (metric.text() == "cpu" || metric.text() == "memory") && !c.annotated(component, knativeClass).exists() {
+			return metric
+		}
+		for _, key := range []string{"deploymentStrategy", "autoScaling"} {
+			if field := component.get(key); !field.unset() {
+				return field
+			}
+		}
+	}
+	return place{}
+}
+
+// annotated returns a component's annotation, or else the service's.
+func (c *conversion) annotated(component place, key string) place {
+	if own := component.get("annotations", key); own.exists() {
+		return own
+	}
+	return c.root.get("metadata", "annotations", key)
+}
+
+// kserveKeys handles what is left of KServe's own labels and annotations, for the components that they reach.
+func (c *conversion) kserveKeys(owner place, components ...place) {
+	for _, field := range slices.Concat(owner.get("labels").fields(), owner.get("annotations").fields()) {
+		switch key := field.key; {
+		case key == kserve+"storageSecretName":
+		case key == "networking.kserve.io/visibility" && field.text() == "cluster-local" && c.mode == knative.Mode:
+			field.remove()
+			c.root.get("metadata", "labels", "networking.knative.dev/visibility").set("cluster-local")
+		case key == "networking.kserve.io/visibility" && field.text() == "cluster-local":
+			c.drop(Note, field, "raw mode has only an address inside the cluster")
+		case key == kserve+"gke-accelerator":
+			for _, component := range components {
+				component.get("nodeSelector", "cloud.google.com/gke-accelerator").set(field.text())
+			}
+			c.drop(Note, field, "it is now a nodeSelector")
+		case key == kserve+"stop" && strings.EqualFold(field.text(), "true"):
+			c.root.get("spec", "predictor", "replicas").setNumber("0")
+			c.drop(Step, field, "the predictor now has replicas: 0. That stops no other component, and in Knative mode a request wakes it (docs/scaling.md)")
+		case harmless[key] != "":
+			c.drop(Note, field, "%s", harmless[key])
+		case hasPrefix(key, "internal."+kserve, "prometheus.kserve.io/") || key == kserve+"stop":
+			c.drop(Note, field, "only KServe reads it")
+		case strings.HasSuffix(key, "/enable-auth") && !field.unset():
+			c.drop(Step, field, "Salver checks no caller's credentials: put an ingress that does before it")
+		case strings.Contains(key, "kserve.io/") || strings.HasPrefix(key, "serving.kubeflow.org/"):
+			c.drop(Step, field, "Salver does not read it: check that the service works without it")
+		case hasPrefix(key, "serving.knative.dev/") && key != "serving.knative.dev/progress-deadline":
+			c.drop(Note, field, "Salver steers Knative's routes and revisions itself")
+		}
+	}
+}
+
+// handDown copies the service's labels and annotations to the components, as KServe gives them to the pods.
+func (c *conversion) handDown() {
+	for _, kind := range []string{"labels", "annotations"} {
+		var copied []string
+		from := c.root.get("metadata", kind)
+		for _, field := range from.fields() {
+			if !hasPrefix(field.key, notForPods...) {
+				copied = append(copied, field.key)
+				for _, component := range c.components() {
+					if own := component.get(kind, field.key); !own.exists() {
+						own.set(field.text())
+					}
+				}
+			}
+		}
+		if len(copied) > 0 {
+			c.report(Note, from, "copied to each component, as Salver's pods get only those: %s", strings.Join(copied, ", "))
+		}
+	}
+}

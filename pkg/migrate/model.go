@@ -1,0 +1,147 @@
+package migrate
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/pkg/offline"
+	"github.com/salver-dev/salver/pkg/runtimes"
+)
+
+// replaced are KServe's runtimes whose models Salver's own serve.
+var replaced = []string{"kserve-sklearnserver", "kserve-xgbserver", "kserve-lgbserver", "kserve-mlserver", "kserve-predictiveserver"}
+
+// defined pairs KServe's runtimes with their definitions in config/runtimes/others.
+var defined = map[string]string{"kserve-tritonserver": "triton", "kserve-tensorflow-serving": "tensorflow-serving", "kserve-vllmserver": "vllm"}
+
+// kserveRuntime has the runtime that KServe selects for the formats that Salver's own cannot take over as they are.
+var kserveRuntime = map[string]string{
+	"tensorflow": "kserve-tensorflow-serving", "triton": "kserve-tritonserver", "tensorrt": "kserve-tritonserver", "vllm": "kserve-vllmserver",
+	"pytorch": "kserve-torchserve", "huggingface": "kserve-huggingfaceserver", "pmml": "kserve-pmmlserver", "paddle": "kserve-paddleserver",
+	"autogluon": "kserve-autogluonserver", "openvino": "kserve-openvino",
+}
+
+// ownWay says how a format could run on salver-python in place of another project's server.
+var ownWay = map[string]string{
+	"tensorflow":  "name one version's folder, and put tensorflow in a requirements.txt there",
+	"pytorch":     "save it with torch.export and not as a .mar, and put torch in a requirements.txt beside it",
+	"huggingface": "bake torch and transformers into an image with salver package --requirements; it has no OpenAI routes",
+}
+
+func isKServes(runtime string) bool {
+	return slices.Contains(replaced, runtime) || defined[runtime] != "" || strings.HasPrefix(runtime, "kserve-huggingfaceserver") || runtime == "kserve-torchserve" || runtime == "kserve-openvino"
+}
+
+// modelOf returns model or a shorthand key.
+func modelOf(predictor place) place {
+	shape := offline.Schema("InferenceService").Properties["spec"].Properties[v1beta1.Predictor]
+	for _, field := range predictor.fields() {
+		if _, ok := shape.Properties[field.key].Properties["storageUri"]; ok && field.exists() {
+			return field
+		}
+	}
+	return place{}
+}
+
+// builtInFor returns the name of Salver's runtime for a format, or "".
+func builtInFor(format string) string {
+	found, _ := runtimes.Catalog{Cluster: offline.BuiltIn()}.Select(&v1beta1.ModelSpec{ModelFormat: v1beta1.ModelFormat{Name: format}})
+	return found.Name
+}
+
+// model converts the predictor's. selected is the runtime in KServe's status, if any.
+func (c *conversion) model(model place, selected string) {
+	format := strings.ToLower(cmp.Or(model.get("modelFormat", "name").text(), model.key))
+	c.drop(Note, model.get("name"), "the runtime names the container")
+	c.storage(model)
+	c.onePort(model)
+	runtime := cmp.Or(model.get("runtime").text(), selected, c.autoSelected(format), kserveRuntime[format])
+	if builtIn := builtInFor(format); builtIn != "" && kserveRuntime[format] == "" && (runtime == "" || slices.Contains(replaced, runtime)) {
+		c.toBuiltIn(model, format, builtIn)
+	} else {
+		c.toOtherServer(model, format, runtime)
+	}
+}
+
+// autoSelected returns one of the user's own runtimes among the documents that asks for the format.
+func (c *conversion) autoSelected(format string) string {
+	for _, runtime := range c.runtimes {
+		namespace := runtime.get("metadata", "namespace").text()
+		if !runtime.get("spec", "disabled").unset() || namespace != "" && namespace != cmp.Or(c.GetNamespace(), namespace) {
+			continue
+		}
+		for _, supported := range runtime.get("spec", "supportedModelFormats").items() {
+			if strings.EqualFold(supported.get("name").text(), format) && !supported.get("autoSelect").unset() {
+				return runtime.get("metadata", "name").text()
+			}
+		}
+	}
+	return ""
+}
+
+func (c *conversion) storage(model place) {
+	uri, storage := model.get("storageUri"), model.get("storage")
+	if uris := model.parent.get("storageUris"); len(uris.items()) > 1 {
+		c.report(Failure, uris, "a model has one storageUri: put its files under one folder")
+	} else if len(uris.items()) == 1 && !uri.exists() {
+		uri.set(uris.items()[0].get("uri").text())
+		c.drop(Note, uris, "it is now storageUri, which is downloaded to %s", contract.ModelDir)
+	}
+	if !storage.unset() {
+		bucket := storage.get("parameters", "bucket").text()
+		if !uri.fresh().exists() && bucket != "" {
+			uri.set("s3://" + path.Join(bucket, storage.get("path").text()))
+		} else if !uri.fresh().exists() {
+			c.report(Failure, storage, "its bucket is in KServe's Secret storage-config: replace it with a storageUri such as s3://BUCKET/%s", storage.get("path").text())
+			return
+		}
+		c.drop(Step, storage, "Salver does not read the Secret storage-config: check storageUri, and give it credentials (docs/storage.md)")
+	}
+	if id := findFlag(model.get("args"), "--model_id"); len(id) > 0 && !uri.fresh().exists() {
+		uri.set("hf://" + flagValue(id))
+		c.dropFlag(model.get("args"), "--model_id", "it is now storageUri")
+	}
+	known := []string{contract.S3, contract.GCS, contract.Azure, contract.HuggingFace, contract.OCI, contract.HTTP, contract.PVC, "file", ""}
+	switch uri = uri.fresh(); {
+	case !uri.exists() && c.Level() < Failure:
+		c.report(Failure, model, "it has no storageUri, and Salver serves one stored model for each service: give one, or use containers")
+	case !slices.Contains(known, contract.Store(uri.text())):
+		c.report(Step, uri, "Salver cannot download from %.16s://: copy the model to a store that docs/storage.md lists", contract.Store(uri.text()))
+	}
+}
+
+func (c *conversion) toOtherServer(model place, format, runtime string) {
+	field := model.get("runtime")
+	var advice string
+	switch ours := defined[runtime]; {
+	case runtime == "":
+		advice = "no runtime of Salver's loads " + format + ": convert yours with salver migrate, and add the launcher to its image with salver package"
+	case ours != "":
+		field.set(ours)
+		advice = "add the launcher to the server's image with salver package, and apply config/runtimes/others/" + ours + ".yaml with that image"
+		if model.get("ports").exists() || strings.HasPrefix(model.get("protocolVersion").text(), "grpc") {
+			c.report(Step, model.get("ports"), "%s.yaml serves HTTP on the container's port: for gRPC, change its args", ours)
+		}
+		if ours == "vllm" && model.key == "model" {
+			model.get("modelFormat", "name").set("huggingface")
+		}
+	default:
+		field.set(runtime)
+		advice = "convert the runtime " + runtime + " with salver migrate, and add the launcher to its image with salver package"
+	}
+	if way := ownWay[format]; way != "" {
+		advice += ". Or remove runtime and args to use salver-python: " + way
+	}
+	c.report(Step, model, "%s", advice)
+	if model.get("image").exists() {
+		c.drop(Note, model.get("runtimeVersion"), "image goes before it")
+		c.report(Step, model.get("image"), "add the launcher to it with salver package")
+	} else if version := model.get("runtimeVersion"); version.exists() {
+		c.report(Step, version, "push the packaged image with the tag %s", version.text())
+	}
+	c.dropServerFeatures(*model.parent)
+}
