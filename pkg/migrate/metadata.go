@@ -13,7 +13,7 @@ import (
 const kserve = "serving.kserve.io/"
 
 var modes = map[string]string{
-	"serverless": knative.Mode, "knative": knative.Mode,
+	"serverless": knative.Mode, knative.Mode: knative.Mode,
 	"rawdeployment": raw.Mode, "standard": raw.Mode, raw.Mode: raw.Mode,
 }
 

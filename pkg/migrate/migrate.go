@@ -139,8 +139,9 @@ func (c *conversion) convert() {
 	}
 	c.root.get("apiVersion").set(v1beta1.GroupVersion.String())
 	c.dropUnknown(c.root, offline.Schema(c.GetKind()))
-	c.Output = encode(document)
-	c.check()
+	if c.Output = encode(document); c.Level() < Failure {
+		c.check()
+	}
 }
 
 // check holds the result to what salver validate does.

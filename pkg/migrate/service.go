@@ -24,10 +24,7 @@ func (c *conversion) service() {
 		c.kserveKeys(component, component)
 		c.pod(component)
 		if model := modelOf(component); model.exists() && component.key == v1beta1.Predictor {
-			for _, sidecar := range component.get("containers").items() {
-				c.dropSidecar(sidecar)
-			}
-			component.get("containers").remove()
+			c.mergeContainers(component, model)
 			c.model(model, selected)
 		} else {
 			c.ownContainer(component)
@@ -81,6 +78,26 @@ func (c *conversion) pod(component place) {
 	if batcher := component.get("batcher"); batcher.exists() && !batcher.get("maxLatency").exists() {
 		c.report(Note, batcher, "a batch now waits for 5 ms, and not 5 s: set maxLatency for another time")
 	}
+}
+
+// mergeContainers follows KServe, where the container of its own name adds to the model's.
+func (c *conversion) mergeContainers(component, model place) {
+	for _, container := range component.get("containers").items() {
+		if container.get("name").text() != "kserve-container" {
+			c.dropSidecar(container)
+			continue
+		}
+		for _, field := range container.fields() {
+			if model.get(field.key).node != nil && field.key != "name" {
+				c.drop(Step, field, "the model has it too: join the two under %s", model.path)
+			} else if field.key != "name" {
+				_, pair := field.detach()
+				model.node.Content = append(model.node.Content, pair...)
+			}
+		}
+		c.drop(Note, container, "its fields are now the model's")
+	}
+	component.get("containers").remove()
 }
 
 func (c *conversion) dropSidecar(container place) {

@@ -70,7 +70,7 @@ var _ = AfterEach(func() {
 		GinkgoWriter.Println(kubectl("get", "isvc,ksvc,route,revision,deploy,hpa,pod,svc", "-o", "wide"),
 			kubectl("get", "events", "--sort-by=.lastTimestamp", "--field-selector=involvedObject.kind=InferenceService"))
 	}
-	kubectl("delete", "isvc", "--all", "--wait=false")
+	_, _ = try("kubectl", "-n", ns.Name, "delete", "isvc", "--all", "--wait=false") // the spec may have uninstalled Salver
 	kubectl("delete", "namespace", ns.Name, "--wait=false")
 })
 

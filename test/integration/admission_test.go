@@ -34,7 +34,7 @@ var modeRules = []struct {
 
 var _ = Describe("kubectl apply", func() {
 	DescribeTable("refuses", func(name, want string, fields ...string) {
-		Expect(ns.TryApply(harness.Manifest(name, "", fields...))).To(MatchError(MatchRegexp(want)))
+		expectRefused(harness.Manifest(name, "", fields...), MatchRegexp(want))
 	},
 		Entry("no model", "m", "spec.predictor.*exactly one of", "minReplicas: 1"),
 		Entry("two shorthands", "m", "exactly one of", model("a"), "lightgbm: {storageUri: x}"),
@@ -64,7 +64,7 @@ var _ = Describe("kubectl apply", func() {
 			{strings.Repeat("m", 45), "", "transformer: {python: {storageUri: x}}", "at most 44"},
 		} {
 			manifest := strings.TrimSuffix(harness.Manifest(c.name, c.mode, model("a")), "}}") + ", " + c.component + "}}"
-			Expect(ns.TryApply(manifest)).To(MatchError(ContainSubstring(c.want)))
+			expectRefused(manifest, ContainSubstring(c.want))
 		}
 	})
 

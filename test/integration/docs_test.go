@@ -32,6 +32,7 @@ var _ = Describe("The docs", func() {
 	It("have only YAML that the cluster takes", func() {
 		for _, document := range find("(?s)```yaml\n(.*?)```", "README.md", "docs/*.md") {
 			Expect(ns.TryApply(document)).To(Succeed(), document)
+			Expect(execute(document, "validate", "-f", "-")).To(ContainSubstring("0 invalid"))
 		}
 	})
 

@@ -3,7 +3,6 @@
 package integration
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -15,7 +14,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
-	"github.com/salver-dev/salver/pkg/cli"
 	"github.com/salver-dev/salver/test/harness"
 )
 
@@ -92,14 +90,8 @@ func serveCanary() {
 }
 
 func rollout(args ...string) (string, error) {
-	var out bytes.Buffer
-	cmd := cli.New()
 	if args[0] != "history" && !strings.Contains(strings.Join(args, " "), "--timeout") {
 		args = append(args, "--timeout=30s")
 	}
-	cmd.SetArgs(append([]string{"rollout", args[0], harness.Service, "--kubeconfig", full.kubeconfig, "-n", ns.Name}, args[1:]...))
-	cmd.SetOut(&out)
-	cmd.SetErr(&out)
-	err := cmd.Execute()
-	return out.String(), err
+	return salver("rollout " + args[0] + " " + harness.Service + " " + strings.Join(args[1:], " "))
 }

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/salver-dev/salver/pkg/cli/internal/local"
+	"github.com/salver-dev/salver/pkg/manifest"
+	"github.com/salver-dev/salver/test/toolbox"
+)
+
+// TestMain lets the test binary stand in for salver, which run starts again for each component.
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && (os.Args[1] == local.ContainerCommand || os.Args[1] == "run") {
+		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt)
+		os.Exit(Main(ctx, os.Args))
+	}
+	m.Run()
+}
+
+func salver(input string, args ...string) (stdout, stderr string, code int) {
+	var out, errs bytes.Buffer
+	root := New()
+	root.SetArgs(args)
+	root.SetIn(strings.NewReader(input))
+	root.SetOut(&out)
+	root.SetErr(&errs)
+	code = exitCode(root.ExecuteC())
+	return out.String(), errs.String(), code
+}
+
+const head = "apiVersion: serving.salver.dev/v1beta1\nkind: InferenceService\nmetadata: {name: m}\nspec:\n  predictor:\n"
+
+func TestValidateNamesThePlaceAndTheFieldThatWasMeant(t *testing.T) {
+	const model = "    xgboost: {storageUri: x}\n"
+	for text, want := range map[string]string{
+		head + "    xgboost:\n      storageURI: x":                                     `stdin:9: document 2 (InferenceService m): error: spec.predictor.xgboost.storageURI: unknown field: did you mean "storageUri"?`,
+		head + model + "    min_replica: 1":                                            `did you mean "minReplicas"?`,
+		head + model + "    storageUri: x":                                             "it belongs under spec.predictor.model",
+		head + model + "  minReplicas: 1":                                              "it belongs under spec.predictor\n",
+		head + model + "    scaleMetric: RPS":                                          `did you mean "rps"?`,
+		head + model + "    scaleMetric: cpu":                                          "knative mode cannot scale on cpu",
+		head + "    xgboost: {storageUri: x, readinessProbe: {httpget: {}}}":           `readinessProbe.httpget: unknown field: did you mean "httpGet"?`,
+		strings.Replace(head, "m}", "m, annotations: {serving.mode: rwa}}", 1) + model: `"rwa" is none of the modes knative, raw`,
+		strings.Replace(head, "m}", "m, annotations: {a/b: 1}}", 1) + model:            "metadata.annotations.a/b: must be a string",
+		strings.Replace(head, "Service", "service", 1):                                 `did you mean "InferenceService"?`,
+		strings.Replace(head, "salver.dev", "kserve.io", 1):                            "salver migrate",
+		strings.Replace(head, "kind", "Kind", 1):                                       `did you mean "kind"?`,
+	} {
+		g := NewWithT(t)
+		out, _, code := salver("{apiVersion: v1, kind: Pod}\n---\n"+text, "validate", "-f", "-")
+		g.Expect(out).To(And(ContainSubstring(want), HaveSuffix("0 valid, 1 invalid, 1 of other kinds and not checked.\n")))
+		g.Expect(code).To(Equal(exitFailed))
+	}
+}
+
+func TestExitCodesTellCausesApart(t *testing.T) {
+	t.Setenv("KUBECONFIG", filepath.Join(t.TempDir(), "none"))
+	t.Setenv("KUBERNETES_SERVICE_HOST", "")
+	kserve := strings.Replace(head, "salver.dev", "kserve.io", 1)
+	for _, c := range []struct {
+		input, line string
+		code        int
+	}{
+		{head + "    pmml: {storageUri: x}", "validate -f - -o json", 0},
+		{head + "    pmml: {storageUri: x}", "render -f -", exitFailed},
+		{"# nothing", "validate -f -", exitFailed},
+		{"", "validate", exitUsage},
+		{"", "frobnicate", exitUsage},
+		{"", "get -o xml", exitUsage},
+		{"", "deploy m ./model.onnx --dry-run", exitUsage},
+		{"", "deploy m s3://b/model.onnx --dry-run --mode raw --min-replicas 0", exitFailed},
+		{"", "install", exitUsage},
+		{"", "get", exitNoAccess},
+		{"", "rollout status m", exitFailed},
+		{kserve + "    xgboost: {storageUri: s3://b/m}", "migrate -f -", 0},
+		{kserve + "    triton: {storageUri: s3://b/m}", "migrate -f -", exitNeedsStep},
+		{kserve + "    triton: {}", "migrate -f -", exitFailed},
+	} {
+		out, errs, code := salver(c.input, strings.Fields(c.line)...)
+		NewWithT(t).Expect(code).To(Equal(c.code), c.line+out+errs)
+	}
+}
+
+func TestTheThreeWaysToInstallGiveTheSameObjects(t *testing.T) {
+	g, root := NewWithT(t), toolbox.Root(t)
+	objects := func(text string) (all []map[string]any) {
+		for _, d := range manifest.Parse("", []byte(text)) {
+			if g.Expect(d.Err).NotTo(HaveOccurred()); !d.Empty() {
+				all = append(all, d.Object)
+			}
+		}
+		return all
+	}
+	from := func(env, program string, args ...string) []map[string]any {
+		out, err := exec.Command(toolbox.Program(t, env, program), args...).CombinedOutput()
+		g.Expect(err).NotTo(HaveOccurred(), string(out))
+		return objects(string(out))
+	}
+	for _, c := range []struct{ flags, values, folder string }{
+		{"", "", "default"},
+		{"--watch-namespaces default", "watchNamespaces={default}", "confined"},
+		{"--registry r.example/a/ --tag v1 --default-mode raw --watch-namespaces a,b", "registry=r.example/a/,tag=v1,defaultMode=raw,watchNamespaces={a,b}", ""},
+	} {
+		out, errs, _ := salver("", strings.Fields("install --dry-run "+c.flags)...)
+		want := objects(out)
+		g.Expect(len(want)).To(BeNumerically(">", 15), errs)
+		g.Expect(from("helm", "helm", "template", "--include-crds", "--set", c.values, filepath.Join(root, "charts/salver"))).To(ConsistOf(want))
+		if c.folder != "" {
+			g.Expect(from("kube", "kubectl", "kustomize", filepath.Join(root, "config", c.folder))).To(Equal(want))
+		}
+	}
+}
+
+func TestRunServesEveryComponentAndPredictReachesIt(t *testing.T) {
+	g, dir := NewWithT(t), t.TempDir()
+	script := filepath.Join(dir, "transformer.py")
+	g.Expect(os.WriteFile(script, []byte("import os\ndef postprocess(y):\n    return [f\"{v} {os.environ['UNIT']}\" for v in y]\n"), 0o644)).To(Succeed())
+	run := exec.Command(os.Args[0], "run", "-f", "-", "--port=0", "--storage-uri", "../../predictors/testdata/stump.txt")
+	run.Stdin = strings.NewReader(head + "    lightgbm: {storageUri: pvc://models/m}\n    maxReplicas: 3\n" +
+		"  transformer: {python: {storageUri: " + script + ", envFrom: [{secretRef: {name: s}}], env: [{name: UNIT, value: $(A)$$(A)}]}}\n" +
+		"---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {A: kg}}")
+	var log bytes.Buffer
+	temp := t.TempDir()
+	run.Stderr, run.Env = &log, append(os.Environ(), "SALVER_PYTHON="+toolbox.Program(t, "python", "python"), "TMPDIR="+temp)
+	stdout, err := run.StdoutPipe()
+	g.Expect(run.Start(), err).To(Succeed())
+	defer func() { _ = run.Process.Kill() }()
+	url, _ := bufio.NewReader(stdout).ReadString('\n')
+	url = strings.TrimSpace(url)
+
+	out, errs, _ := salver("40;0\r\n41;0\r\n", "predict", "m", "--url", url, "-d", "-")
+	g.Expect(run.Process.Signal(os.Interrupt)).To(Succeed())
+	g.Expect(run.Wait()).To(Succeed(), log.String())
+	g.Expect(out).To(MatchJSON(`{"predictions": ["1.5 kg$(A)", "2.5 kg$(A)"]}`), errs)
+	g.Expect(log.String()).To(ContainSubstring("no effect on this machine, in spec.predictor: maxReplicas"))
+	g.Expect(os.ReadDir(temp)).To(BeEmpty())
+	_, _, code := salver("[[1]]", "predict", "m", "--url", url, "-d", "-")
+	g.Expect(code).To(Equal(exitNoAccess))
+}

@@ -1,0 +1,150 @@
+package migrate_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/yaml"
+
+	"github.com/salver-dev/salver/pkg/manifest"
+	"github.com/salver-dev/salver/pkg/migrate"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden file")
+
+func convert(g Gomega, text string, options migrate.Options) (output, findings string, level migrate.Level) {
+	results, err := migrate.Convert(manifest.Parse("in.yaml", []byte(text)), options)
+	g.Expect(err).NotTo(HaveOccurred())
+	var outputs []string
+	for _, r := range results {
+		outputs, level = append(outputs, r.Output), max(level, r.Level())
+		for _, f := range r.Findings {
+			findings += fmt.Sprintf("%s %s\n", f.Level, f.Problem)
+		}
+	}
+	return strings.Join(outputs, "---\n"), findings, level
+}
+
+func TestCommentsOrderAndOtherDocumentsAreKept(t *testing.T) {
+	g := NewWithT(t)
+	input, err := os.ReadFile("testdata/kserve.yaml")
+	g.Expect(err).NotTo(HaveOccurred())
+	output, findings, level := convert(g, string(input), migrate.Options{Suffix: "-salver"})
+	g.Expect(level).To(Equal(migrate.Note), findings)
+	for _, comment := range regexp.MustCompile(`# .*`).FindAllString(string(input), -1) {
+		g.Expect(strings.Count(output, comment)).To(Equal(1), comment)
+	}
+	if *update {
+		g.Expect(os.WriteFile("testdata/salver.golden.yaml", []byte(output), 0o644)).To(Succeed())
+	}
+	want, err := os.ReadFile("testdata/salver.golden.yaml")
+	g.Expect(output, err).To(BeComparableTo(string(want)))
+}
+
+func service(annotations, spec string) string {
+	return fmt.Sprintf("{apiVersion: serving.kserve.io/v1beta1, kind: InferenceService, metadata: {name: m, annotations: {%s}}, spec: {%s}}", annotations, spec)
+}
+
+func predictor(annotations, fields string) string {
+	return service(annotations, "predictor: {"+fields+"}")
+}
+
+func runtime(name, spec string) string {
+	return fmt.Sprintf("{apiVersion: serving.kserve.io/v1alpha1, kind: ClusterServingRuntime, metadata: {name: %s}, spec: {%s}}", name, spec)
+}
+
+const (
+	trees    = "xgboost: {storageUri: s3://b/m}"
+	standard = "serving.kserve.io/deploymentMode: Standard"
+)
+
+var cases = map[string]struct {
+	input string
+	level migrate.Level
+	// spec is the result's, and finding is part of the report.
+	spec, finding string
+}{
+	"kubeflow's group": {strings.Replace(predictor("", trees), "kserve.io", "kubeflow.org", 1), migrate.Note, "predictor: {" + trees + "}", ""},
+	"a built-in runtime": {predictor("", "model: {modelFormat: {name: lightgbm, version: '4'}, runtime: kserve-lgbserver, storageUri: s3://b/m, args: [--model_name, x, --nthread=2]}"), migrate.Note,
+		"predictor: {model: {modelFormat: {name: lightgbm, version: '4'}, runtime: salver-trees, storageUri: s3://b/m, args: [--name=x]}}", "note spec.predictor.model.args[2]: removed"},
+	"an unknown argument": {predictor("", "xgboost: {storageUri: s3://b/m, args: [--secret-sauce]}"), migrate.Step, "predictor: {" + trees + "}", "step spec.predictor.xgboost.args[0]"},
+	"Knative's annotations": {predictor("autoscaling.knative.dev/target: '5', autoscaling.knative.dev/minScale: '0', autoscaling.knative.dev/max-scale: '9'", trees+", maxReplicas: 3"), migrate.Note,
+		"predictor: {" + trees + ", scaleTarget: 5, minReplicas: 0, maxReplicas: 3}", "it is now scaleTarget"},
+	"what raw mode cannot do": {predictor(standard+", autoscaling.knative.dev/target: '5'", trees+", minReplicas: 0, containerConcurrency: 2, maxReplicas: 0"), migrate.Note,
+		"predictor: {" + trees + ", minReplicas: 1}", "note spec.predictor.containerConcurrency: removed"},
+	"a sign of raw mode": {predictor("", trees+", autoScaling: {metrics: [{type: Resource, resource: {name: memory, target: {type: Utilization, averageUtilization: 70}}}]}"), migrate.Note,
+		"predictor: {" + trees + ", scaleMetric: memory, scaleTarget: 70}", "serving.mode: raw"},
+	"KEDA":     {predictor("serving.kserve.io/autoscalerClass: keda", trees+", maxReplicas: 3"), migrate.Step, "predictor: {" + trees + "}", "your own autoscaler"},
+	"a canary": {predictor("", trees+", canaryTrafficPercent: 10"), migrate.Step, "predictor: {" + trees + ", canaryTrafficPercent: 10}", "baseline"},
+	"Triton":   {predictor("", "triton: {storageUri: s3://b/m}"), migrate.Step, "predictor: {triton: {storageUri: s3://b/m, runtime: triton}}", "salver package"},
+	"a hub's id": {predictor("", "huggingface: {args: [--model_id=a/b]}"), migrate.Step,
+		"predictor: {huggingface: {storageUri: hf://a/b, runtime: kserve-huggingfaceserver}}", "salver-python"},
+	"STORAGE_URI": {predictor("", "containers: [{image: a, env: [{name: STORAGE_URI, value: gs://b/m}]}]"), migrate.Step,
+		"predictor: {containers: [{image: a, env: [{name: STORAGE_URI, value: gs://b/m}]}]}", "salver package --base a"},
+	"STORAGE_URI on a claim": {predictor("", "containers: [{image: a, env: [{name: STORAGE_URI, value: pvc://b/m}]}]"), migrate.Note,
+		"predictor: {containers: [{image: a, env: [{name: STORAGE_URI, value: pvc://b/m}]}]}", ""},
+	"a sidecar": {predictor("", "containers: [{name: proxy, image: p}, {name: kserve-container, image: a}]"), migrate.Step,
+		"predictor: {containers: [{name: kserve-container, image: a}]}", `step spec.predictor.containers[0]: removed`},
+	"a shared pod": {predictor("", trees+", containers: [{name: kserve-container, env: [{name: A, value: b}]}, {name: transformer-container, image: t}]"), migrate.Step,
+		"predictor: {xgboost: {storageUri: s3://b/m, env: [{name: A, value: b}]}}, transformer: {containers: [{name: transformer-container, image: t}]}", "moved to spec.transformer"},
+	"a field that Salver lacks": {predictor("", trees+", hostNetwork: true, minReplica: 2"), migrate.Step, "predictor: {" + trees + "}", `spec.predictor.minReplica: removed: Salver has no such field. Did you mean "minReplicas"?`},
+	"authentication":            {predictor("security.opendatahub.io/enable-auth: 'true'", trees), migrate.Step, "predictor: {" + trees + "}", "credentials"},
+	"a storage key":             {predictor("", "xgboost: {storage: {key: k, path: m, parameters: {bucket: b}}}"), migrate.Step, "predictor: {" + trees + "}", "storage-config"},
+	"kubectl get": {`{"apiVersion": "v1", "kind": "List", "items": [{"apiVersion": "serving.kserve.io/v1beta1", "kind": "InferenceService",
+		"metadata": {"name": "m", "uid": "1", "finalizers": ["inferenceservice.finalizers"], "labels": {"on": "yes"}},
+		"spec": {"predictor": {"xgboost": {"name": "", "storageUri": "s3://b/m"}, "minReplicas": 0}}, "status": {"deploymentMode": "Standard"}}]}`, migrate.Note,
+		"predictor: {" + trees + ", minReplicas: 1, labels: {'on': 'yes'}}", "status, metadata.uid, metadata.finalizers"},
+	"a runtime": {runtime("mine", "supportedModelFormats: [{name: sklearn, autoSelect: true, priority: 1}], containers: [{image: a, args: ['--name={{.Name}}']}], tolerations: [{key: a}]"), migrate.Step,
+		"supportedModelFormats: [{name: sklearn, autoSelect: false, priority: 1}], containers: [{image: a, args: [--name=$(SALVER_MODEL_NAME)]}]", "step spec.tolerations"},
+	"a replaced runtime": {runtime("kserve-xgbserver", ""), migrate.Note, "", "left out"},
+	"several nodes":      {predictor("", trees+", workerSpec: {pipelineParallelSize: 2}"), migrate.Failure, "", "error spec.predictor.workerSpec"},
+	"no model":           {predictor("", "sklearn: {name: x}"), migrate.Failure, "", "no storageUri"},
+	"a graph":            {"{apiVersion: serving.kserve.io/v1alpha1, kind: InferenceGraph}", migrate.Failure, "", "error kind"},
+	"an invalid result":  {predictor("", "containers: [{image: a, ports: [{containerPort: 9090}]}]"), migrate.Failure, "", "reserved"},
+	"broken YAML":        {"a: [b\nc: d", migrate.Failure, "", "not valid YAML"},
+}
+
+func TestEachFieldIsCarriedOrReported(t *testing.T) {
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			output, findings, level := convert(g, c.input, migrate.Options{})
+			g.Expect(level).To(Equal(c.level), findings)
+			g.Expect(findings).To(ContainSubstring(c.finding))
+			var got struct{ Spec any }
+			g.Expect(yaml.Unmarshal([]byte(output), &got)).To(Succeed())
+			if c.spec == "" {
+				g.Expect(output).To(MatchRegexp(`^(# .*\n){2,}$`))
+				return
+			}
+			g.Expect(yaml.Marshal(got.Spec)).To(MatchYAML("{" + c.spec + "}"))
+		})
+	}
+}
+
+func TestACopyInAnotherNamespaceNamesWhatItNeeds(t *testing.T) {
+	g := NewWithT(t)
+	output, findings, level := convert(g, predictor("", trees+", serviceAccountName: models"), migrate.Options{Namespace: "trial"})
+	g.Expect(output).To(ContainSubstring("namespace: trial"))
+	g.Expect(level).To(Equal(migrate.Step))
+	g.Expect(findings).To(ContainSubstring("into trial: spec.predictor.serviceAccountName"))
+}
+
+// Whatever comes in, what comes out can be read, and has nothing left to convert.
+func FuzzConvert(f *testing.F) {
+	for _, c := range cases {
+		f.Add(c.input)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		g := NewWithT(t)
+		if output, _, level := convert(g, text, migrate.Options{Suffix: "-b", Namespace: "b"}); level < migrate.Failure {
+			_, findings, _ := convert(g, output, migrate.Options{})
+			g.Expect(findings).To(BeEmpty(), output)
+		}
+	})
+}
