@@ -95,8 +95,8 @@ func (d *description) revisionTree(r *describedRevision) tree {
 		}
 		t.branches = append(t.branches, pod)
 	}
-	if len(r.Pods) == 0 && r.Percent > 0 && d.Serving {
-		t.branches = []tree{node("no pods: asleep until a request comes")}
+	if awake := slices.ContainsFunc(r.Pods, func(p describedPod) bool { return p.State != stopping }); !awake && r.Percent > 0 && d.Serving {
+		t.branches = append(t.branches, node("asleep until a request comes"))
 	} else if len(r.Pods) == 0 {
 		t.branches = []tree{node("no pods")}
 	}

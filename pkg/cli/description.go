@@ -50,6 +50,8 @@ type describedRevision struct {
 	Pods     []describedPod `json:"pods,omitempty"`
 }
 
+const stopping = "Stopping"
+
 type describedPod struct {
 	Name     string      `json:"name"`
 	State    string      `json:"state"`
@@ -137,7 +139,7 @@ func describePod(pod *corev1.Pod) describedPod {
 	p := describedPod{Name: pod.Name, State: "Starting", Restarts: serverStatus(pod).RestartCount, Created: pod.CreationTimestamp}
 	switch failure := diagnosis.Pod(pod); {
 	case pod.DeletionTimestamp != nil:
-		p.State = "Stopping"
+		p.State = stopping
 	case pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded:
 		p.State, p.Cause = cmp.Or(pod.Status.Reason, string(pod.Status.Phase)), pod.Status.Message
 	case failure != nil:
