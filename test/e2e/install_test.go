@@ -89,9 +89,9 @@ var _ = Describe("Installing from the registry", Serial, Ordered, func() {
 
 		for role, writes := range map[string]bool{"view": false, "edit": true, "admin": true} {
 			kubectl("create", "rolebinding", role, "--clusterrole", role, "--user", role)
-			Eventually(can).WithArguments(role, "list inferenceservices -n "+ns.Name).Should(BeTrue())
-			Expect(can(role, "create inferenceservices -n "+ns.Name)).To(Equal(writes))
-			Expect(can(role, "update inferenceservices --subresource=status -n "+ns.Name)).To(BeFalse())
+			Eventually(can).WithArguments(role, "list inferenceservices.serving.salver.dev -n "+ns.Name).Should(BeTrue())
+			Expect(can(role, "create inferenceservices.serving.salver.dev -n "+ns.Name)).To(Equal(writes))
+			Expect(can(role, "update inferenceservices.serving.salver.dev --subresource=status -n "+ns.Name)).To(BeFalse())
 		}
 	})
 
