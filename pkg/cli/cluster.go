@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
@@ -26,14 +27,18 @@ import (
 type kubeFlags struct{ *genericclioptions.ConfigFlags }
 
 // addKubeFlags takes all of them, and lists the usual ones.
-func addKubeFlags(flags *pflag.FlagSet) kubeFlags {
+func addKubeFlags(cmd *cobra.Command) kubeFlags {
 	kube, all := genericclioptions.NewConfigFlags(true), pflag.NewFlagSet("", pflag.ContinueOnError)
 	kube.AddFlags(all)
 	all.VisitAll(func(flag *pflag.Flag) {
 		flag.Hidden = !slices.Contains([]string{"namespace", "context", "kubeconfig"}, flag.Name)
 	})
-	flags.AddFlagSet(all)
-	return kubeFlags{kube}
+	cmd.PersistentFlags().AddFlagSet(all)
+	k := kubeFlags{kube}
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("namespace", func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+		return k.names(cmd, &corev1.NamespaceList{}), cobra.ShellCompDirectiveNoFileComp
+	}))
+	return k
 }
 
 // cluster is the one that the flags name.
@@ -94,16 +99,23 @@ func (k kubeFlags) service(name string) (*service, error) {
 
 // completeNames offers the namespace's services.
 func (k kubeFlags) completeNames(cmd *cobra.Command, given []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	ctx, cancel := context.WithTimeout(cmd.Context(), 3*time.Second)
-	defer cancel()
-	var list v1beta1.InferenceServiceList
-	if c, err := k.connect(); err == nil && (len(given) == 0 || strings.Contains(cmd.Use, "...")) {
-		_ = c.client.List(ctx, &list, client.InNamespace(c.namespace)) // a shell has no place for an error
-	}
-	for _, isvc := range list.Items {
-		names = append(names, isvc.Name)
+	if len(given) == 0 || strings.Contains(cmd.Use, "...") {
+		names = k.names(cmd, &v1beta1.InferenceServiceList{})
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// names has no error, as a shell's completion has no place for one.
+func (k kubeFlags) names(cmd *cobra.Command, list client.ObjectList) (names []string) {
+	ctx, cancel := context.WithTimeout(cmd.Context(), 3*time.Second)
+	defer cancel()
+	if c, err := k.connect(); err == nil && c.client.List(ctx, list, client.InNamespace(c.namespace)) == nil {
+		_ = meta.EachListItem(list, func(item runtime.Object) error {
+			names = append(names, item.(client.Object).GetName())
+			return nil
+		})
+	}
+	return names
 }
 
 // explain says what a kind's absence means.

@@ -12,7 +12,7 @@ import (
 
 func newDeleteCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "delete NAME...", Short: "Delete InferenceServices, with their pods and their history", Args: cobra.MinimumNArgs(1)}
-	kube := addKubeFlags(cmd.Flags())
+	kube := addKubeFlags(cmd)
 	cmd.ValidArgsFunction = kube.completeNames
 	ignoreAbsent := cmd.Flags().Bool("ignore-not-found", false, "succeed for a service that does not exist")
 	cmd.RunE = func(cmd *cobra.Command, names []string) (errs error) {

@@ -32,7 +32,7 @@ func newDeployCommand() *cobra.Command {
 			"  salver deploy churn s3://models/churn/v2 --canary 10",
 		Args: cobra.ExactArgs(2),
 	}
-	kube := addKubeFlags(cmd.Flags())
+	kube := addKubeFlags(cmd)
 	cmd.ValidArgsFunction = kube.completeNames
 	d.add(cmd)
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the manifest of a new service, and ask no cluster")

@@ -46,7 +46,7 @@ func (d *deployment) add(cmd *cobra.Command) {
 	d.flags.StringVar(&d.cpu, "cpu", "", "the CPU to request, such as 500m")
 	d.flags.StringVar(&d.memory, "memory", "", "the memory to request, and the limit, such as 1Gi")
 	d.flags.StringArrayVar(&d.env, "env", nil, "a variable, as NAME=VALUE; may be repeated")
-	d.flags.StringArrayVar(&d.args, "arg", nil, "an argument of the server's, as in --arg=--output=predict_proba; together they replace the old ones")
+	d.flags.StringArrayVar(&d.args, "arg", nil, "an argument of the server's, as in --arg=--output=predict_proba; together they replace the old ones, but for --name")
 }
 
 func (d *deployment) change(isvc *v1beta1.InferenceService) error {
@@ -59,7 +59,7 @@ func (d *deployment) change(isvc *v1beta1.InferenceService) error {
 	for flag, set := range map[string]func(){
 		"runtime":         func() { model.Runtime = d.runtime },
 		"image":           func() { model.Image = d.image },
-		"arg":             func() { model.Args = slices.DeleteFunc(d.args, func(arg string) bool { return arg == "" }) },
+		"arg":             func() { model.Args = d.replaceArgs(model.Args) },
 		"service-account": func() { p.ServiceAccountName = d.account },
 		"min-replicas":    func() { p.MinReplicas = &d.minimum },
 		"max-replicas":    func() { p.MaxReplicas = &d.maximum },
@@ -77,6 +77,16 @@ func (d *deployment) change(isvc *v1beta1.InferenceService) error {
 		return usage("the cluster cannot read %s on this machine: upload the model and give its URI, such as s3://BUCKET/PATH, or try it here with salver serve", d.uri)
 	}
 	return errors.Join(d.setVariables(&model.ContainerSpec), d.setResources(&model.ContainerSpec))
+}
+
+// replaceArgs keeps the model's name, which is part of the path that clients call.
+func (d *deployment) replaceArgs(old []string) []string {
+	isName := func(arg string) bool { return strings.HasPrefix(arg, "--name=") }
+	args := slices.DeleteFunc(slices.Clone(d.args), func(arg string) bool { return arg == "" })
+	if i := slices.IndexFunc(old, isName); i >= 0 && !slices.ContainsFunc(args, isName) {
+		args = append(args, old[i])
+	}
+	return args
 }
 
 // model returns the predictor's to edit. It keeps a shorthand key while the format stays.

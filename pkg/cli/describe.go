@@ -12,7 +12,7 @@ import (
 func newDescribeCommand() *cobra.Command {
 	var format string
 	cmd := &cobra.Command{Use: "describe NAME", Short: "Show a service's components, revisions, traffic and pods, and why any fails", Args: cobra.ExactArgs(1)}
-	kube := addKubeFlags(cmd.Flags())
+	kube := addKubeFlags(cmd)
 	cmd.ValidArgsFunction = kube.completeNames
 	addOutput(cmd, &format)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

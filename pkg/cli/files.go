@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,8 @@ import (
 )
 
 var deployers = []deployer.Deployer{knative.Deployer{}, raw.Deployer{}}
+
+var errNoService = errors.New("there is no InferenceService in the files")
 
 func modeNames() []string { return []string{knative.Mode, raw.Mode} }
 

@@ -23,7 +23,7 @@ func newGetCommand() *cobra.Command {
 		everywhere       bool
 	)
 	cmd := &cobra.Command{Use: "get [NAME...]", Aliases: []string{"list"}, Short: "List InferenceServices"}
-	kube := addKubeFlags(cmd.Flags())
+	kube := addKubeFlags(cmd)
 	cmd.ValidArgsFunction = kube.completeNames
 	addChoice(cmd, &format, "output", "o", "the form to print in", "json", "yaml", "wide", "name", "url")
 	cmd.Flags().BoolVarP(&everywhere, "all-namespaces", "A", false, "list those of every namespace")

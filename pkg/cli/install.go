@@ -18,7 +18,7 @@ type installation struct {
 }
 
 func addInstallation(cmd *cobra.Command) *installation {
-	in := &installation{kube: addKubeFlags(cmd.Flags())}
+	in := &installation{kube: addKubeFlags(cmd)}
 	cmd.Flags().DurationVar(&in.timeout, "timeout", 5*time.Minute, "how long to wait; 0 for no limit")
 	cmd.Flag("namespace").Hidden = true
 	cmd.PreRunE = func(*cobra.Command, []string) error {
@@ -97,6 +97,9 @@ func newInstallCommand() *cobra.Command {
 				s.Namespaces = before.Namespaces
 			}
 			if err := installer.Survey(ctx, c.core.Discovery(), s); err != nil {
+				return err
+			}
+			if err := installer.Forewarn(ctx, before, s); err != nil {
 				return err
 			}
 			if err := installer.Install(ctx, s); err != nil {

@@ -35,7 +35,7 @@ func newLogsCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{Use: "logs NAME", Short: "Print the logs of an InferenceService's pods", Args: cobra.ExactArgs(1)}
 	flags := cmd.Flags()
-	kube := addKubeFlags(flags)
+	kube := addKubeFlags(cmd)
 	cmd.ValidArgsFunction = kube.completeNames
 	addChoice(cmd, &component, "component", "c", "only this component's", v1beta1.ComponentNames...)
 	flags.BoolVarP(&l.options.Follow, "follow", "f", false, "go on, through new pods and restarts")

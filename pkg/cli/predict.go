@@ -39,7 +39,7 @@ func newPredictCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, args []string) error { return p.run(cmd, args[0]) },
 	}
 	flags := cmd.Flags()
-	p.kube = addKubeFlags(flags)
+	p.kube = addKubeFlags(cmd)
 	cmd.ValidArgsFunction = p.kube.completeNames
 	flags.StringVarP(&p.data, "data", "d", "", "the file to send, or - for standard input")
 	flags.StringVar(&p.url, "url", "", "the server's URL, such as that of salver run; no cluster is asked")
@@ -49,6 +49,7 @@ func newPredictCommand() *cobra.Command {
 	addChoice(cmd, &p.csv.Header, "header", "", "whether the first row of CSV is a header; by default its content decides", "yes", "no")
 	addChoice(cmd, &p.csv.Decimal, "decimal", "", "the decimal mark in CSV; a point by default", "point", "comma")
 	flags.StringSliceVar(&p.csv.Ignore, "ignore-columns", nil, "columns of the CSV file not to send, such as an id or the label")
+	flags.StringSliceVar(&p.csv.Text, "text-columns", nil, "columns of the CSV file to send as text, where the model does not say")
 	flags.DurationVar(&p.timeout, "timeout", 5*time.Minute, "how long to wait; 0 for no limit")
 	addOutput(cmd, &p.format)
 	cmd.MarkFlagsMutuallyExclusive("url", "via")
@@ -86,6 +87,8 @@ func (p *prediction) run(cmd *cobra.Command, name string) error {
 	}
 	answer, err := server.Call(ctx, path, request.Body)
 	switch {
+	case err != nil && strings.Contains(err.Error(), "row ") && !payload.IsJSON(p.data, text):
+		return fmt.Errorf("%w (the model counts the rows that were sent, from 0)", err)
 	case err != nil:
 		return err
 	case p.format == "" || !json.Valid(answer):
@@ -99,8 +102,8 @@ func (p *prediction) request(ctx context.Context, server *reach.Server, text []b
 	if !payload.IsJSON(p.data, text) {
 		return p.csv.Request(text, server.Inputs(ctx))
 	}
-	if p.csv.Header+p.csv.Decimal != "" || len(p.csv.Ignore) > 0 {
-		return payload.Request{}, usage("--header, --decimal and --ignore-columns are for CSV, and this is JSON")
+	if p.csv.Header+p.csv.Decimal != "" || len(p.csv.Ignore)+len(p.csv.Text) > 0 {
+		return payload.Request{}, usage("--header, --decimal, --ignore-columns and --text-columns are for CSV, and this is JSON")
 	}
 	return payload.FromJSON(text)
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/runtime"
 )
@@ -42,7 +40,7 @@ func newRenderCommand() *cobra.Command {
 			}
 		}
 		if len(objects) == 0 {
-			return errors.New("there is no InferenceService in the files")
+			return errNoService
 		}
 		return printObjects(cmd.OutOrStdout(), format, objects)
 	}

@@ -30,7 +30,7 @@ func newRolloutCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	r.kube = addKubeFlags(cmd.PersistentFlags())
+	r.kube = addKubeFlags(cmd)
 	cmd.PersistentFlags().StringVarP(&r.component, "component", "c", "", "predictor, transformer or explainer; by default the predictor")
 
 	status := r.command("status", "Wait until the current spec serves; fail if it stalls", func(cmd *cobra.Command, s *service) error {

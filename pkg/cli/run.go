@@ -2,9 +2,8 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,6 +14,9 @@ import (
 	"github.com/salver-dev/salver/pkg/offline"
 	"github.com/salver-dev/salver/predictors/container"
 )
+
+// namesComponent leaves a path such as ./a=b alone.
+var namesComponent = regexp.MustCompile(`^[a-z]+=`)
 
 func newRunCommand() *cobra.Command {
 	var (
@@ -47,10 +49,10 @@ func newRunCommand() *cobra.Command {
 		runner.URIs = map[string]string{}
 		for _, uri := range uris {
 			component, rest, _ := strings.Cut(uri, "=")
-			if !slices.Contains(v1beta1.ComponentNames, component) {
+			if !namesComponent.MatchString(uri) {
 				component, rest = v1beta1.Predictor, uri
 			} else if _, ok := r.Service.Spec.Component(component); !ok {
-				return usage("--storage-uri: %s has no %s", r.GetName(), component)
+				return usage("--storage-uri: %s has no component %q", r.GetName(), component)
 			}
 			runner.URIs[component] = rest
 		}
@@ -77,7 +79,7 @@ func chooseService(cmd *cobra.Command, results []*offline.Result, name string) (
 	}
 	switch {
 	case len(names) == 0:
-		return nil, fmt.Errorf("there is no InferenceService in the files")
+		return nil, errNoService
 	case len(chosen) != 1:
 		return nil, usage("the files have the services %s: pick one with --name, or give only its file", strings.Join(names, ", "))
 	case tell(cmd, chosen[0]) > 0:

@@ -24,7 +24,7 @@ const (
 	notSeen = "The manager has not seen this spec. If that lasts, check that it runs, and that its --watch-namespaces include this one: " +
 		"kubectl -n salver-system describe deployment salver-manager"
 	// patience is how long a manager that runs could take to see a change.
-	patience = 15 * time.Second
+	patience = 5 * time.Second
 )
 
 // wait prints the service's progress until its current spec serves or is stopped. It fails at once if

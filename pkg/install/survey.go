@@ -13,8 +13,11 @@ import (
 	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer"
 	"github.com/salver-dev/salver/pkg/deployer/knative"
 	"github.com/salver-dev/salver/pkg/deployer/raw"
+	"github.com/salver-dev/salver/pkg/validation"
 )
 
 // oldestKubernetes is the first with ValidatingAdmissionPolicy v1.
@@ -56,6 +59,37 @@ func (in Installer) Survey(ctx context.Context, apis discovery.DiscoveryInterfac
 	}
 	row("Default mode", "%s", mode)
 	row("Namespaces", "%s", cmp.Or(strings.Join(s.Namespaces, ", "), "all"))
+	return nil
+}
+
+// Forewarn names the services that a change of settings moves to another mode, or out of the manager's sight.
+func (in Installer) Forewarn(ctx context.Context, before, after Settings) error {
+	var services v1beta1.InferenceServiceList
+	if err := in.Client.List(ctx, &services); err != nil && !absent(err) {
+		return err
+	}
+	sees := func(s Settings, namespace string) bool {
+		return len(s.Namespaces) == 0 || slices.Contains(s.Namespaces, namespace)
+	}
+	for _, isvc := range services.Items {
+		name, mode := client.ObjectKeyFromObject(&isvc), validation.Mode(&isvc, cmp.Or(after.DefaultMode, knative.Mode))
+		if !sees(after, isvc.Namespace) {
+			if sees(before, isvc.Namespace) {
+				in.Say("%s keeps its pods, but is no longer looked after, and its status stays as it is.", name)
+			}
+			continue
+		}
+		for _, d := range []deployer.Description{knative.Deployer{}.Describe(), raw.Deployer{}.Describe()} {
+			if d.Mode != mode || mode == validation.Mode(&isvc, cmp.Or(before.DefaultMode, knative.Mode)) {
+				continue
+			}
+			if err := validation.Check(&isvc, d); err != nil {
+				in.Say("%s serves as before, but stalls until it is mended: %v", name, err)
+			} else {
+				in.Say("%s switches to %s mode.", name, mode)
+			}
+		}
+	}
 	return nil
 }
 

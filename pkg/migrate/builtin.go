@@ -31,6 +31,11 @@ func (c *conversion) toBuiltIn(model place, format, runtime string) {
 	for _, key := range []string{"image", "command"} {
 		c.drop(Step, model.get(key), "%s takes its place: if it did more than KServe's server, write a model.py, or put it under containers", runtime)
 	}
+	for _, resource := range slices.Concat(model.get("resources", "limits").fields(), model.get("resources", "requests").fields()) {
+		if strings.HasSuffix(resource.key, "/gpu") && !resource.unset() {
+			c.report(Step, resource, "%s uses only the CPU: remove the GPU, or name a runtime such as triton", runtime)
+		}
+	}
 	for _, port := range model.get("ports").items() {
 		c.drop(Note, port, "Salver's server has HTTP and gRPC on one port")
 	}
@@ -55,6 +60,7 @@ func (c *conversion) toBuiltIn(model place, format, runtime string) {
 	}
 	if c.Suffix != "" && !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--name=") }) {
 		args = append(args, "--name="+c.GetName())
+		c.report(Note, model, "the model is still called %s, so clients change only the host", c.GetName())
 	}
 	if len(args) > 0 {
 		model.get("args").add(args...)

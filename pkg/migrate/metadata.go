@@ -18,8 +18,9 @@ var modes = map[string]string{
 }
 
 // notForPods start the keys of deployment tools, and those that Salver reads on the service itself.
-var notForPods = []string{
-	v1beta1.ModeAnnotation, kserve, "autoscaling.knative.dev/", "serving.knative.dev/", "networking.knative.dev/",
+var notForPods = append([]string{v1beta1.ModeAnnotation, kserve, autoscaling, "serving.knative.dev/", "networking.knative.dev/"}, toolMarks...)
+
+var toolMarks = []string{
 	"argocd.argoproj.io/", "helm.sh/", "meta.helm.sh/", "kustomize.toolkit.fluxcd.io/", "helm.toolkit.fluxcd.io/",
 	"app.kubernetes.io/managed-by", "app.kubernetes.io/instance", "kubectl.kubernetes.io/", "kubernetes.io/change-cause",
 }
@@ -44,6 +45,13 @@ func (c *conversion) forgetCluster() {
 	var removed []string
 	for _, field := range slices.Concat([]place{c.root.get("status"), meta.get("annotations", "kubectl.kubernetes.io/last-applied-configuration")}, meta.fields()) {
 		if field.node != nil && !slices.Contains([]string{"name", "namespace", "labels", "annotations", "generateName"}, field.key) {
+			removed = append(removed, field.path)
+			field.remove()
+		}
+	}
+	// On a stored object these say whose it is, and that tool would prune a copy that it does not know.
+	for _, field := range slices.Concat(meta.get("labels").fields(), meta.get("annotations").fields()) {
+		if c.GetUID() != "" && hasPrefix(field.key, toolMarks...) {
 			removed = append(removed, field.path)
 			field.remove()
 		}

@@ -90,7 +90,7 @@ func Convert(documents []*manifest.Document, options Options) ([]Result, error) 
 			own = append(own, place{node: expand(d.Root(), false)})
 		}
 	}
-	results := make([]Result, len(documents))
+	results, origins := make([]Result, len(documents)), map[string]string{}
 	for i, d := range documents {
 		results[i] = Result{Document: d, Output: original(d), KServe: isKServe(d)}
 		c := conversion{Options: options, Result: &results[i], runtimes: own}
@@ -98,6 +98,12 @@ func Convert(documents []*manifest.Document, options Options) ([]Result, error) 
 		case d.Err != nil:
 			c.report(Failure, place{}, "%v", d.Err)
 		case c.KServe:
+			key := d.GetKind() + " " + d.GetName()
+			if origin, taken := origins[key]; taken && origin != d.GetNamespace() && options.Namespace != "" {
+				c.report(Failure, place{path: "metadata.name"}, "its copy would replace that of the namespace %q: convert the two with different suffixes", origin)
+				break
+			}
+			origins[key] = d.GetNamespace()
 			c.convert()
 		}
 		if c.Level() == Failure {

@@ -88,6 +88,9 @@ var cases = map[string]struct {
 		"predictor: {containers: [{image: a, env: [{name: STORAGE_URI, value: gs://b/m}]}]}", "salver package --base a"},
 	"STORAGE_URI on a claim": {predictor("", "containers: [{image: a, env: [{name: STORAGE_URI, value: pvc://b/m}]}]"), migrate.Note,
 		"predictor: {containers: [{image: a, env: [{name: STORAGE_URI, value: pvc://b/m}]}]}", ""},
+	"a GPU": {predictor("", "onnx: {storageUri: s3://b/m, resources: {limits: {nvidia.com/gpu: 1}}}"), migrate.Step,
+		"predictor: {onnx: {storageUri: s3://b/m, resources: {limits: {nvidia.com/gpu: 1}}}}", "only the CPU"},
+	"a template": {predictor("", "containers: [{image: a, args: ['{{.Name}}']}]"), migrate.Note, "predictor: {containers: [{image: a, args: [m]}]}", ""},
 	"a sidecar": {predictor("", "containers: [{name: proxy, image: p}, {name: kserve-container, image: a}]"), migrate.Step,
 		"predictor: {containers: [{name: kserve-container, image: a}]}", `step spec.predictor.containers[0]: removed`},
 	"a shared pod": {predictor("", trees+", containers: [{name: kserve-container, env: [{name: A, value: b}]}, {name: transformer-container, image: t}]"), migrate.Step,
@@ -96,9 +99,9 @@ var cases = map[string]struct {
 	"authentication":            {predictor("security.opendatahub.io/enable-auth: 'true'", trees), migrate.Step, "predictor: {" + trees + "}", "credentials"},
 	"a storage key":             {predictor("", "xgboost: {storage: {key: k, path: m, parameters: {bucket: b}}}"), migrate.Step, "predictor: {" + trees + "}", "storage-config"},
 	"kubectl get": {`{"apiVersion": "v1", "kind": "List", "items": [{"apiVersion": "serving.kserve.io/v1beta1", "kind": "InferenceService",
-		"metadata": {"name": "m", "uid": "1", "finalizers": ["inferenceservice.finalizers"], "labels": {"on": "yes"}},
+		"metadata": {"name": "m", "uid": "1", "finalizers": ["inferenceservice.finalizers"], "labels": {"on": "yes", "app.kubernetes.io/instance": "a"}},
 		"spec": {"predictor": {"xgboost": {"name": "", "storageUri": "s3://b/m"}, "minReplicas": 0}}, "status": {"deploymentMode": "Standard"}}]}`, migrate.Note,
-		"predictor: {" + trees + ", minReplicas: 1, labels: {'on': 'yes'}}", "status, metadata.uid, metadata.finalizers"},
+		"predictor: {" + trees + ", minReplicas: 1, labels: {'on': 'yes'}}", "status, metadata.uid, metadata.finalizers, metadata.labels.app.kubernetes.io/instance"},
 	"a runtime": {runtime("mine", "supportedModelFormats: [{name: sklearn, autoSelect: true, priority: 1}], containers: [{image: a, args: ['--name={{.Name}}']}], tolerations: [{key: a}]"), migrate.Step,
 		"supportedModelFormats: [{name: sklearn, autoSelect: false, priority: 1}], containers: [{image: a, args: [--name=$(SALVER_MODEL_NAME)]}]", "step spec.tolerations"},
 	"a replaced runtime": {runtime("kserve-xgbserver", ""), migrate.Note, "", "left out"},
@@ -133,6 +136,17 @@ func TestACopyInAnotherNamespaceNamesWhatItNeeds(t *testing.T) {
 	g.Expect(output).To(ContainSubstring("namespace: trial"))
 	g.Expect(level).To(Equal(migrate.Step))
 	g.Expect(findings).To(ContainSubstring("into trial: spec.predictor.serviceAccountName"))
+}
+
+func TestACopyNeitherCallsTheOriginalNorReplacesAnother(t *testing.T) {
+	g := NewWithT(t)
+	_, findings, _ := convert(g, service("", "predictor: {"+trees+"}, transformer: {containers: [{image: m-predictor, env: [{name: H, value: m-predictor.a}]}]}"), migrate.Options{Suffix: "-b"})
+	g.Expect(regexp.MustCompile(`step \S+`).FindAllString(findings, -1)).To(ConsistOf("step spec.transformer.containers[0].env[0].value:"))
+	in := func(namespace string) string {
+		return strings.Replace(predictor("", trees), "name: m", "name: m, namespace: "+namespace, 1)
+	}
+	_, findings, _ = convert(g, in("a")+"\n---\n"+in("b"), migrate.Options{Namespace: "c"})
+	g.Expect(findings).To(HavePrefix("error metadata.name"))
 }
 
 // Whatever comes in, what comes out can be read, and has nothing left to convert.

@@ -1,8 +1,10 @@
 package migrate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -140,6 +142,9 @@ func (p place) remove() {
 	}
 	at, taken := p.detach()
 	parent, said := p.parent.node, comments(taken...)
+	if said != "" {
+		said = lines("# On "+strconv.Quote(cmp.Or(p.key, p.parent.key))+", which is gone:", said)
+	}
 	switch {
 	case at < len(parent.Content):
 		parent.Content[at].HeadComment = lines(said, parent.Content[at].HeadComment)

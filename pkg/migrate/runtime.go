@@ -35,7 +35,7 @@ func (c *conversion) runtime() {
 			continue
 		}
 		c.onePort(container)
-		c.templates(container)
+		c.templates(container, "$("+contract.EnvModelName+")")
 		advice := "no init container downloads the model: add the launcher with salver package, and name the result here"
 		if container.get("command").exists() {
 			advice += "; then start command with /salver/launcher, launch"
@@ -64,14 +64,14 @@ func (c *conversion) formats(spec place) {
 }
 
 // templates replaces Go templates, which Salver never runs.
-func (c *conversion) templates(p place) {
+func (c *conversion) templates(p place, name string) {
 	for _, field := range slices.Concat(p.fields(), p.items()) {
-		c.templates(field)
+		c.templates(field, name)
 	}
 	text := p.text()
 	expanded := p.parent.key == "args" || p.parent.key == "command" || p.key == "value" && p.parent.parent.key == "env"
 	if expanded && nameTemplate.MatchString(text) {
-		text = nameTemplate.ReplaceAllLiteralString(text, "$("+contract.EnvModelName+")")
+		text = nameTemplate.ReplaceAllLiteralString(text, name)
 		p.set(text)
 	}
 	if left := anyTemplate.FindString(text); left != "" {

@@ -23,6 +23,11 @@ func (c *conversion) service() {
 	for _, component := range c.components() {
 		c.kserveKeys(component, component)
 		c.pod(component)
+		for _, container := range append(component.get("containers").items(), modelOf(component)) {
+			if container.exists() {
+				c.templates(container, c.GetName())
+			}
+		}
 		if model := modelOf(component); model.exists() && component.key == v1beta1.Predictor {
 			c.mergeContainers(component, model)
 			c.model(model, selected)
@@ -169,10 +174,23 @@ func (c *conversion) copyAside() {
 			}
 		}
 	}
+	if moved || c.Suffix != "" {
+		c.reportOldHosts(c.root.get("spec"))
+	}
 	if c.Suffix != "" {
-		field := c.root.get("metadata", "name")
-		field.set(name + c.Suffix)
-		c.report(Note, field, "now %s. Salver's own server still calls the model %s, so clients change only the host", name+c.Suffix, name)
+		c.root.get("metadata", "name").set(name + c.Suffix)
+	}
+}
+
+// reportOldHosts finds what would make the copy call the original.
+func (c *conversion) reportOldHosts(p place) {
+	for _, field := range slices.Concat(p.fields(), p.items()) {
+		c.reportOldHosts(field)
+	}
+	for _, component := range v1beta1.ComponentNames {
+		if host := c.GetName() + "-" + component; strings.Contains(p.text(), host) && !slices.Contains([]string{"name", "image", "storageUri"}, p.key) {
+			c.report(Step, p, "it names %s, which is KServe's: if that is a host, name the copy's", host)
+		}
 	}
 }
 

@@ -120,6 +120,11 @@ func (d *definition) checkMetadata(meta *metav1.ObjectMeta) field.ErrorList {
 // unreadableMetadata names the usual cause, which the decoder's error does not.
 func unreadableMetadata(object map[string]any, err error) Problem {
 	meta, _ := object["metadata"].(map[string]any)
+	for _, name := range []string{"name", "namespace"} {
+		if _, ok := meta[name].(string); !ok && meta[name] != nil {
+			return Problem{Field: "metadata." + name, Message: "must be a string: put the value in quotes"}
+		}
+	}
 	for _, name := range []string{"labels", "annotations"} {
 		values, _ := meta[name].(map[string]any)
 		for _, key := range slices.Sorted(maps.Keys(values)) {

@@ -60,6 +60,10 @@ var _ = Describe("Installing from the registry", Serial, Ordered, func() {
 		Expect(can(manager, "get secrets -n "+ns.Name)).To(BeTrue())
 		Expect(can(manager, "get secrets -n default")).To(BeFalse())
 
+		Expect(install("--tag", "next", "--watch-namespaces", "default")).To(ContainSubstring(ns.Name + "/m keeps its pods"))
+		Expect(can(manager, "get secrets -n "+ns.Name)).To(BeFalse())
+		Expect(install("--tag", "next", "--watch-namespaces", ns.Name)).To(ContainSubstring("is ready"))
+
 		run(filepath.Join(built, "push"), registry+"/salver-trees:next", archive("onnx"))
 		Expect(install("--tag", "next")).To(And(ContainSubstring("salver-trees: its services roll"), MatchRegexp("Namespaces: +"+ns.Name)))
 		Eventually(readyPods).Should(And(HaveLen(1), Not(Equal(before))))

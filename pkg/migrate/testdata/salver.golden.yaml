@@ -13,6 +13,7 @@ metadata:
   annotations:
     # We have no Knative.
     serving.mode: raw
+    # On "serving.kserve.io/autoscalerClass", which is gone:
     # the default
     sidecar.istio.io/inject: "false"
 spec:
@@ -23,6 +24,7 @@ spec:
       storageUri: s3://models/churn/v7 # see the model card
       modelFormat: {name: sklearn}
       runtime: salver-python
+      # On "runtimeVersion", which is gone:
       # Pinned after an outage.
       resources:
         limits: {memory: 1Gi}

@@ -30,10 +30,9 @@ func (c CSV) arrange(header []string, records []record, columns []column) ([]col
 
 // sent returns the file's columns, less those to ignore and those that a spreadsheet or pandas adds.
 func (c CSV) sent(header []string, records []record, wanted int) (columns []column, err error) {
-	ignore := map[string]bool{}
-	for _, name := range c.Ignore {
-		if ignore[plain(name)] = true; !slices.ContainsFunc(header, func(cell string) bool { return plain(cell) == plain(name) }) {
-			return nil, fmt.Errorf("--ignore-columns names %q, and no header of the file does", name)
+	for _, name := range slices.Concat(c.Ignore, c.Text) {
+		if !among(header, name) {
+			return nil, fmt.Errorf("a flag names the column %q, and no header of the file does", name)
 		}
 	}
 	seen := map[string]bool{}
@@ -46,7 +45,7 @@ func (c CSV) sent(header []string, records []record, wanted int) (columns []colu
 			continue
 		}
 		switch name := strings.TrimSpace(header[i]); {
-		case ignore[plain(name)] || name == "" && empty:
+		case among(c.Ignore, name) || name == "" && empty:
 		case i == 0 && (name == "" || name == "Unnamed: 0"):
 			c.Say("The first column has no name. It is taken for an index, and not sent.")
 		case name == "":

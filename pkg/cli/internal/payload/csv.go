@@ -23,6 +23,8 @@ type CSV struct {
 	Decimal string
 	// Ignore names the columns that are not sent.
 	Ignore []string
+	// Text names the columns that are sent as text, whatever they hold.
+	Text []string
 	// Say tells the user what was left out or assumed.
 	Say func(format string, args ...any)
 }
@@ -76,7 +78,9 @@ func (c CSV) Request(text []byte, inputs []Input) (Request, error) {
 		return Request{}, err
 	}
 	for i := range columns {
-		if columns[i].datatype == "" {
+		if header != nil && among(c.Text, header[columns[i].index]) {
+			columns[i].datatype = "BYTES"
+		} else if columns[i].datatype == "" {
 			columns[i].datatype = c.guessType(records, columns[i].index)
 		}
 	}
@@ -113,6 +117,10 @@ func (c CSV) isHeader(first record, columns []column) (bool, error) {
 		return false, fmt.Errorf("line %d could be a header or a row: give --header yes or --header no", first.line)
 	}
 	return misplaced, nil
+}
+
+func among(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return plain(other) == plain(name) })
 }
 
 // plain is a name as it is compared where there is no exact match.

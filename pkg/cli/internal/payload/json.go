@@ -16,16 +16,12 @@ type Request struct {
 	V2   bool
 }
 
-// IsJSON goes by the file's ending, and else by its first character.
+// jsonStart does not match a header such as [id].
+var jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*([-\d"{\[\]]|null|true|false|NaN))`)
+
+// IsJSON goes by how the file starts, or by its ending.
 func IsJSON(file string, text []byte) bool {
-	switch strings.ToLower(filepath.Ext(file)) {
-	case ".csv", ".tsv":
-		return false
-	case ".json":
-		return true
-	}
-	text = bytes.TrimSpace(text)
-	return bytes.HasPrefix(text, []byte("{")) || bytes.HasPrefix(text, []byte("["))
+	return jsonStart.Match(text) || strings.EqualFold(filepath.Ext(file), ".json")
 }
 
 // pythonNumber is what Python writes and the server reads, though it is not JSON.

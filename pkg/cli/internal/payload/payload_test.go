@@ -39,6 +39,7 @@ func TestCSVSuitsOtherModels(t *testing.T) {
 	g.Expect(rows(CSV{}, "a,b\n1,9007199254740993", unnamed)).To(Equal("[[1,9007199254740993]]"))
 	g.Expect(rows(CSV{Header: "no"}, "0,1", unnamed)).To(Equal("[[0,1]]"))
 	g.Expect(rows(CSV{}, "text\n\"fine, thanks\"\n\"\"\ngood; bad", texts)).To(Equal(`["fine, thanks",null,"good; bad"]`))
+	g.Expect(rows(CSV{Text: []string{"ZIP"}}, "zip,n\n10,1", nil)).To(Equal(`[{"zip":"10","n":1}]`))
 	g.Expect(rows(CSV{}, "zip,n,ok\n007,1,true\n1,,FALSE", nil)).To(Equal(`[{"zip":"007","n":1,"ok":true},{"zip":"1","n":null,"ok":false}]`))
 }
 
@@ -69,6 +70,7 @@ func TestUnclearCSVIsRefusedByName(t *testing.T) {
 
 func TestJSONFindsItsProtocol(t *testing.T) {
 	g := NewWithT(t)
+	g.Expect([]bool{IsJSON("a.csv", []byte(`{"instances": [],}`)), IsJSON("-", []byte("[id],age"))}).To(Equal([]bool{true, false}))
 	g.Expect(FromJSON([]byte(" [[1]]\n"))).To(Equal(Request{Body: []byte(`{"instances":[[1]]}`)}))
 	g.Expect(FromJSON([]byte(`{"inputs": [{"name": "Ann", "age": 1}]}`))).To(HaveField("V2", false))
 	g.Expect(FromJSON([]byte(`{"inputs": [{"data": [NaN], "name": "x", "datatype": "FP64"}]}`))).To(HaveField("V2", true))

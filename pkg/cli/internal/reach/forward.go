@@ -78,7 +78,13 @@ func (d Door) readyPod(ctx context.Context, target v1beta1.TrafficTarget) (*core
 // wake sends a request to the revision's own Service, which leads to Knative's activator while it sleeps.
 // Any answer of the server's will do.
 func (d Door) wake(ctx context.Context, revision string) error {
-	err := d.Core.CoreV1().RESTClient().Get().Namespace(d.Service.Namespace).Resource("services").Name(revision+":80").SubResource("proxy").
+	service, err := d.Core.CoreV1().Services(d.Service.Namespace).Get(ctx, revision, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	// The port is 80 or 81, by the protocol.
+	name := fmt.Sprintf("%s:%d", revision, service.Spec.Ports[0].Port)
+	err = d.Core.CoreV1().RESTClient().Get().Namespace(d.Service.Namespace).Resource("services").Name(name).SubResource("proxy").
 		SetHeader("Knative-Serving-Namespace", d.Service.Namespace).SetHeader("Knative-Serving-Revision", revision).Do(ctx).Error()
 	if !apierrors.IsUnexpectedServerError(err) && (apierrors.IsForbidden(err) || apierrors.IsServiceUnavailable(err)) {
 		return fmt.Errorf("it is asleep, and the API server cannot wake it (set minReplicas: 1, or call it from the cluster): %w", err)
