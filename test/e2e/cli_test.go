@@ -54,13 +54,15 @@ var _ = Describe("The CLI, for a user with the role edit", func() {
 		Expect(err).To(MatchError("exit status 4"))
 	})
 
-	It("wakes a service whose URL it does not use", func() {
+	It("needs more rights only to wake a service without its URL", func() {
 		salver := asEditor()
 		ns.Serve("", modelA.spec(), "minReplicas: 0")
 		ns.Await(v1beta1.ReasonAvailable)
 		Eventually(pods).Should(BeEmpty())
 		Expect(salver("describe m")).To(ContainSubstring("asleep"))
-		Expect(salver("predict m --via port-forward -d " + requestFile)).To(And(HavePrefix("Waking m."), answersAs(modelA)))
+		out, _ := salver("predict m --via port-forward -d " + requestFile)
+		Expect(out).To(ContainSubstring("the right to port-forward in knative-serving"))
+		Expect(run("salver", "predict", "m", "-n", ns.Name, "--via", "port-forward", "-d", requestFile)).To(And(HavePrefix("Waking m."), answersAs(modelA)))
 	})
 
 	It("serves a migrated copy under the model's old name", func() {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/httpstream"
@@ -20,12 +20,13 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/portforward"
 	"k8s.io/client-go/transport/spdy"
+	"k8s.io/utils/ptr"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 	"github.com/salver-dev/salver/pkg/controller/diagnosis"
 )
 
-// Door is the way to a component through the API server. It needs only rights in the service's namespace.
+// Door is the way to a component through the API server.
 type Door struct {
 	Config    *rest.Config
 	Core      kubernetes.Interface
@@ -58,7 +59,7 @@ func (d Door) Forward(ctx context.Context) (string, error) {
 	if pod == nil {
 		return "", cmp.Or(err, errors.New("it has no ready pod: see salver describe"))
 	}
-	return d.forwardTo(ctx, pod)
+	return d.forwardTo(ctx, pod.Namespace, pod.Name, pod.Spec.Containers[0].Ports[0].ContainerPort)
 }
 
 func (d Door) readyPod(ctx context.Context, target v1beta1.TrafficTarget) (*corev1.Pod, error) {
@@ -75,25 +76,35 @@ func (d Door) readyPod(ctx context.Context, target v1beta1.TrafficTarget) (*core
 	return nil, nil
 }
 
-// wake sends a request to the revision's own Service, which leads to Knative's activator while it sleeps.
-// Any answer of the server's will do.
+// wake sends a request to where the revision's Service leads while it sleeps, which is Knative's activator.
+// The API server's own proxy refuses a pod of another namespace.
 func (d Door) wake(ctx context.Context, revision string) error {
-	service, err := d.Core.CoreV1().Services(d.Service.Namespace).Get(ctx, revision, metav1.GetOptions{})
+	ctx, done := context.WithCancel(ctx)
+	defer done()
+	list, err := d.Core.DiscoveryV1().EndpointSlices(d.Service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=" + revision})
 	if err != nil {
 		return err
 	}
-	// The port is 80 or 81, by the protocol.
-	name := fmt.Sprintf("%s:%d", revision, service.Spec.Ports[0].Port)
-	err = d.Core.CoreV1().RESTClient().Get().Namespace(d.Service.Namespace).Resource("services").Name(name).SubResource("proxy").
-		SetHeader("Knative-Serving-Namespace", d.Service.Namespace).SetHeader("Knative-Serving-Revision", revision).Do(ctx).Error()
-	if !apierrors.IsUnexpectedServerError(err) && (apierrors.IsForbidden(err) || apierrors.IsServiceUnavailable(err)) {
-		return fmt.Errorf("it is asleep, and the API server cannot wake it (set minReplicas: 1, or call it from the cluster): %w", err)
+	for _, slice := range list.Items {
+		if len(slice.Endpoints) == 0 || len(slice.Ports) == 0 || slice.Endpoints[0].TargetRef == nil {
+			continue
+		}
+		activator := slice.Endpoints[0].TargetRef
+		address, err := d.forwardTo(ctx, activator.Namespace, activator.Name, ptr.Deref(slice.Ports[0].Port, 0))
+		if err != nil {
+			return fmt.Errorf("it is asleep, and waking it from here takes the right to port-forward in %s (or set minReplicas: 1): %w", activator.Namespace, err)
+		}
+		server := Server{URL: address, header: http.Header{"Knative-Serving-Namespace": {d.Service.Namespace}, "Knative-Serving-Revision": {revision}}}
+		// Any answer of the server's will do.
+		if _, err := server.Call(ctx, "/", nil); !errors.As(err, new(*refusal)) {
+			return err
+		}
 	}
 	return nil
 }
 
-func (d Door) forwardTo(ctx context.Context, pod *corev1.Pod) (string, error) {
-	location := d.Core.CoreV1().RESTClient().Post().Namespace(pod.Namespace).Resource("pods").Name(pod.Name).SubResource("portforward").URL()
+func (d Door) forwardTo(ctx context.Context, namespace, pod string, port int32) (string, error) {
+	location := d.Core.CoreV1().RESTClient().Post().Namespace(namespace).Resource("pods").Name(pod).SubResource("portforward").URL()
 	transport, upgrader, err := spdy.RoundTripperFor(d.Config)
 	if err != nil {
 		return "", err
@@ -106,8 +117,7 @@ func (d Door) forwardTo(ctx context.Context, pod *corev1.Pod) (string, error) {
 	dialer := portforward.NewFallbackDialer(tunnel, spdy.NewDialer(upgrader, &http.Client{Transport: transport}, http.MethodPost, location),
 		func(err error) bool { return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err) })
 	ready, failed := make(chan struct{}), make(chan error, 1)
-	port := fmt.Sprintf("0:%d", pod.Spec.Containers[0].Ports[0].ContainerPort)
-	forwarder, err := portforward.NewOnAddresses(dialer, []string{"127.0.0.1"}, []string{port}, ctx.Done(), ready, io.Discard, io.Discard)
+	forwarder, err := portforward.NewOnAddresses(dialer, []string{"127.0.0.1"}, []string{fmt.Sprint("0:", port)}, ctx.Done(), ready, io.Discard, io.Discard)
 	if err != nil {
 		return "", err
 	}

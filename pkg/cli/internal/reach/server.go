@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -29,6 +30,8 @@ type Server struct {
 	URL string
 	// Model is its name, ready for a path.
 	Model string
+
+	header http.Header
 }
 
 // Answers reports whether anything listens at a URL.
@@ -42,7 +45,7 @@ func Answers(ctx context.Context, address string) bool {
 }
 
 // At returns a server whose model's name is known.
-func At(address, model string) *Server { return &Server{address, url.PathEscape(model)} }
+func At(address, model string) *Server { return &Server{URL: address, Model: url.PathEscape(model)} }
 
 // Of returns a service's server. Its model has the service's name, unless it says otherwise.
 func Of(ctx context.Context, address, service string) (*Server, error) {
@@ -84,6 +87,7 @@ func (s *Server) Call(ctx context.Context, path string, body []byte) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
+	maps.Copy(request.Header, s.header)
 	request.Header.Set("Content-Type", "application/json")
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
