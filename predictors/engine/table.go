@@ -91,6 +91,18 @@ func (c Columns) Encode(inputs []tensor.Tensor) ([]tensor.Tensor, error) {
 		return nil, err
 	}
 	rows, width := inputs[0].Shape[0], c.Count/len(inputs)
+	if table, numeric := inputs[0].Floats(); numeric && len(inputs) == 1 {
+		if _, shared := inputs[0].Data.([]float64); shared && len(c.Categories) > 0 {
+			table = slices.Clone(table)
+		}
+		for row := 0; row < rows && err == nil && len(c.Categories) > 0; row++ {
+			err = c.EncodeRow(row, table[row*c.Count:][:c.Count])
+		}
+		if err != nil {
+			return nil, err
+		}
+		return []tensor.Tensor{{Name: Input, Shape: []int{rows, c.Count}, Data: table}}, nil
+	}
 	table := make([]float64, rows*c.Count)
 	for first, input := range inputs {
 		numbers, numeric := input.Floats()
@@ -112,6 +124,19 @@ func (c Columns) Encode(inputs []tensor.Tensor) ([]tensor.Tensor, error) {
 		}
 	}
 	return []tensor.Tensor{{Name: Input, Shape: []int{rows, c.Count}, Data: table}}, nil
+}
+
+// EncodeRow is EncodeNumber for a whole row, in place.
+func (c *Columns) EncodeRow(row int, values []float64) (err error) {
+	for column, categories := range c.Categories {
+		if categories == nil || column >= len(values) {
+			continue
+		}
+		if values[column], err = categories.EncodeNumber(values[column]); err != nil {
+			return BadInput("%s: %v", c.Cell(row, column), err)
+		}
+	}
+	return nil
 }
 
 // EncodeNumber returns what the model takes for a number in a column.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/internal/jsonscan"
@@ -41,6 +40,12 @@ func (r *table) readRow(row int) error {
 
 func (r *table) readList(row int) error {
 	start := len(r.values)
+	if values, ok := r.json.AppendFloats(r.values); ok && len(values)-start == r.columns.Count {
+		r.values = values
+		return r.columns.EncodeRow(row, values[start:])
+	} else if ok {
+		return r.wrongWidth(row, len(values)-start)
+	}
 	// A row of the wrong width puts values in the wrong columns, so its width is the better message.
 	var mismatch error
 	err := r.json.List(func(column int) error {
@@ -94,8 +99,7 @@ func (r *table) readValue(row, column int) (x float64, unfit, err error) {
 	kind := r.json.Peek()
 	switch kind {
 	case jsonscan.Number:
-		text, err = r.json.Number()
-		x, _ = strconv.ParseFloat(string(text), 64) // an overflow gives an infinity, as in Python
+		x, err = r.json.Float()
 	case jsonscan.Bool:
 		x, err = r.json.Bool()
 	case jsonscan.Null:

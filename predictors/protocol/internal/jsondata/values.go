@@ -43,6 +43,9 @@ func (v *Values) Len() int { return len(v.kinds) }
 func (v *Values) Read(s *jsonscan.Scanner) ([]int, error) { return v.read(s, 0) }
 
 func (v *Values) read(s *jsonscan.Scanner, depth int) ([]int, error) {
+	if v.readPlain(s) {
+		return nil, nil
+	}
 	if s.Peek() != jsonscan.List {
 		return nil, v.readOne(s)
 	}
@@ -51,16 +54,34 @@ func (v *Values) read(s *jsonscan.Scanner, depth int) ([]int, error) {
 	}
 	shape := []int{0}
 	err := s.List(func(i int) error {
+		if shape[0]++; len(shape) == 1 && v.readPlain(s) {
+			return nil
+		}
 		inner, err := v.read(s, depth+1)
 		if i == 0 {
 			shape = append(shape, inner...)
 		} else if err == nil && !slices.Equal(inner, shape[1:]) {
 			err = fmt.Errorf("a list has items of the shapes %v and %v; all must be alike", shape[1:], inner)
 		}
-		shape[0]++
 		return err
 	})
 	return shape, err
+}
+
+// readPlain reads the usual kind of number, or nothing.
+func (v *Values) readPlain(s *jsonscan.Scanner) bool {
+	x, whole, ok := s.PlainNumber()
+	if ok {
+		k, bits := float, math.Float64bits(x)
+		if whole {
+			k, bits = integer, uint64(int64(x))
+		}
+		if len(v.kinds) == cap(v.kinds) { // append alone would copy a long list five times over
+			v.kinds, v.bits = slices.Grow(v.kinds, len(v.kinds)), slices.Grow(v.bits, len(v.kinds))
+		}
+		v.kinds, v.bits = append(v.kinds, k), append(v.bits, bits)
+	}
+	return ok
 }
 
 func (v *Values) readOne(s *jsonscan.Scanner) (err error) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 )
 
 // Forest is a Model laid out for evaluation. It is safe for concurrent use.
@@ -14,28 +15,47 @@ type Forest struct {
 	link             func([]float64)
 	readings         []reading
 	trees            []flatTree
+	// nodes has those of every tree, and sets those of every split on categories.
+	nodes []flatNode
+	sets  []*Set
+	// sweep is nil if every tree is walked.
+	sweep *sweep
+	// block is the most rows that are added up together, and blockCost is about what that takes, in cycles.
+	block, blockCost int
+	evaluators       sync.Pool
 }
 
 // flatTree has its nodes in breadth-first order, so that siblings are neighbours.
 type flatTree struct {
+	// nodes lie in Forest.nodes, from first.
 	nodes []flatNode
+	first uint32
 	// values holds width numbers for each node.
 	values     []float64
+	firstValue int
 	sum, width int
-	depth      int
+	// usualDepth is how far down most rows go.
+	depth, usualDepth int
+	// swept is nil if the tree is always walked.
+	swept *sweptTree
 	// covers is indexed by node.
 	covers []float64
-	// sets and linear are indexed by node, and nil in a tree that has none.
-	sets   []*Set
+	// linear is indexed by node, and nil in a tree that has none.
 	linear []*Linear
 }
 
-// flatNode leads to node left if the row's key is at most limit, and else to the node after it. A
+// flatNode leads left nodes further if the row's key is at most limit, and else to the node after that. A
 // leaf leads to itself, so that rows that arrive at different depths can be walked in step.
 type flatNode struct {
 	limit     int64
 	key, left uint32
 }
+
+// onSet marks the key of a split on categories, whose limit is an index into Forest.sets.
+const onSet = 1 << 31
+
+// maxBlockValues bounds the keys, and the sums, of a block, for a model that is very wide.
+const maxBlockValues = 1 << 20
 
 // Compile checks every index of the model, so that evaluation can neither loop nor panic.
 func Compile(m *Model) (*Forest, error) {
@@ -51,12 +71,36 @@ func Compile(m *Model) (*Forest, error) {
 		arithmetic: m.Arithmetic, columns: m.Columns.Count, outputs: m.Outputs,
 		base: m.Base, weights: m.Weights, link: m.Link,
 	}}
+	total := 0
+	for _, tree := range m.Trees {
+		total += len(tree.Nodes)
+	}
+	if total > math.MaxInt32 {
+		return nil, fmt.Errorf("the model has %d nodes", total)
+	}
+	c.nodes = make([]flatNode, 0, total)
 	for i, tree := range m.Trees {
 		flat, err := c.flatten(tree)
 		if err != nil {
 			return nil, fmt.Errorf("tree %d: %w", i, err)
 		}
 		c.trees = append(c.trees, flat)
+	}
+	c.block = max(1, min(blockRows, maxBlockValues/max(len(c.readings), len(c.base))))
+	if vectors {
+		c.sweep = planSweep(c.Forest)
+	}
+	for _, t := range c.trees {
+		if t.swept != nil {
+			c.blockCost += blendCost*len(t.swept.blends) + c.block
+		} else {
+			c.blockCost += stepCost * t.usualDepth * c.block
+		}
+	}
+	if c.arithmetic.Single {
+		c.evaluators.New = summers[float32](c.Forest)
+	} else {
+		c.evaluators.New = summers[float64](c.Forest)
 	}
 	return c.Forest, nil
 }
@@ -75,8 +119,10 @@ func (c *compiler) flatten(tree Tree) (flatTree, error) {
 	if tree.Sum < 0 || tree.Sum+width > len(c.base) {
 		return flatTree{}, fmt.Errorf("it adds to output %d of %d", tree.Sum+width-1, len(c.base))
 	}
+	first := len(c.nodes)
+	c.nodes = c.nodes[:first+len(order)]
 	flat := flatTree{
-		nodes: make([]flatNode, len(order)), values: make([]float64, len(order)*width),
+		nodes: c.nodes[first:], first: uint32(first), values: make([]float64, len(order)*width),
 		sum: tree.Sum, width: width, depth: depth, covers: make([]float64, len(order)),
 	}
 	children := uint32(1)
@@ -92,7 +138,26 @@ func (c *compiler) flatten(tree Tree) (flatTree, error) {
 			return flatTree{}, fmt.Errorf("node %d: %w", index, err)
 		}
 	}
+	flat.usualDepth = flat.meanDepth()
 	return flat, nil
+}
+
+// meanDepth rounds up. It weighs the leaves by their training rows, or else as if each split halved those.
+func (t *flatTree) meanDepth() int {
+	shares := make([]float64, len(t.nodes))
+	shares[0] = 1
+	mean := 0.0
+	for i, node := range t.nodes {
+		if left := uint32(i) + node.left; node.left != 0 {
+			mean += shares[i]
+			shares[left] = shares[i] * t.share(uint32(i), left)
+			shares[left+1] = shares[i] - shares[left]
+		}
+	}
+	if !(mean >= 0 && mean < float64(t.depth)) { // the covers of a corrupt file may be anything
+		return t.depth
+	}
+	return int(math.Ceil(mean))
 }
 
 // breadthFirst lists the nodes that the root leads to. Pruning leaves others behind.
@@ -124,7 +189,7 @@ func (c *compiler) placeLeaf(flat *flatTree, i int, node *Node) error {
 	if len(node.Value) != flat.width {
 		return fmt.Errorf("it has %d values and another leaf has %d", len(node.Value), flat.width)
 	}
-	flat.nodes[i] = flatNode{limit: math.MaxInt64, left: uint32(i)}
+	flat.nodes[i] = flatNode{limit: math.MaxInt64}
 	copy(flat.values[i*flat.width:], node.Value)
 	if node.Linear == nil {
 		return nil
@@ -145,12 +210,7 @@ func (c *compiler) placeSplit(flat *flatTree, i int, node *Node, left uint32) er
 	if err := c.checkFeature(node.Feature); err != nil {
 		return err
 	}
-	if node.Categories != nil {
-		if flat.sets == nil {
-			flat.sets = make([]*Set, len(flat.nodes))
-		}
-		flat.sets[i] = node.Categories
-	} else if math.IsNaN(node.Threshold) {
+	if node.Categories == nil && math.IsNaN(node.Threshold) {
 		return errors.New("its threshold is NaN")
 	}
 	r := reading{node.Feature, node.MissingLeft, node.ZeroIsMissing, node.Categories != nil}
@@ -160,7 +220,11 @@ func (c *compiler) placeSplit(flat *flatTree, i int, node *Node, left uint32) er
 		c.keys[r] = key
 		c.readings = append(c.readings, r)
 	}
-	flat.nodes[i] = flatNode{limit: c.arithmetic.limit(node.Threshold), key: key, left: left}
+	flat.nodes[i] = flatNode{limit: c.arithmetic.limit(node.Threshold), key: key, left: left - uint32(i)}
+	if node.Categories != nil {
+		flat.nodes[i].limit, flat.nodes[i].key = int64(len(c.sets)), key|onSet
+		c.sets = append(c.sets, node.Categories)
+	}
 	return nil
 }
 

@@ -43,9 +43,7 @@ func (f *Forest) Explain(ctx context.Context, rows []float64) ([]float64, error)
 	for r := range len(rows) / f.columns {
 		row := rows[r*f.columns:][:f.columns]
 		e.out = results[r*len(blank):][:len(blank)]
-		for k, reading := range f.readings {
-			e.keys[k] = f.arithmetic.key(reading, row)
-		}
+		f.arithmetic.keys(e.keys, f.readings, row)
 		for i, weight := range f.weights {
 			if x := f.arithmetic.input(row[i/len(f.base)]); !math.IsNaN(x) {
 				e.out[i%len(f.base)*stride+i/len(f.base)] = x * weight
@@ -75,7 +73,7 @@ func (t *flatTree) share(split, child uint32) float64 {
 
 // addMean adds the tree's answer when no feature is known.
 func (t *flatTree) addMean(i uint32, weight float64, bases []float64, stride int) {
-	if left := t.nodes[i].left; left != i {
+	if left := i + t.nodes[i].left; left != i {
 		t.addMean(left, weight*t.share(i, left), bases, stride)
 		t.addMean(left+1, weight*t.share(i, left+1), bases, stride)
 		return
@@ -112,7 +110,7 @@ func (e *explainer) visit(i uint32, parent, room []step, next step) {
 	path := extend(room[:copy(room, parent)], next)
 	t := e.tree
 	node := &t.nodes[i]
-	if node.left == i {
+	if node.left == 0 {
 		for _, s := range path[1:] {
 			gain := weightWithout(path, s, false) * (s.with - s.without)
 			for k, value := range t.values[int(i)*t.width:][:t.width] {
@@ -122,7 +120,7 @@ func (e *explainer) visit(i uint32, parent, room []step, next step) {
 		return
 	}
 
-	before := step{feature: e.readings[node.key].feature, without: 1, with: 1}
+	before := step{feature: e.readings[node.key&^onSet].feature, without: 1, with: 1}
 	if at := slices.IndexFunc(path, func(s step) bool { return s.feature == before.feature }); at >= 0 {
 		before = path[at]
 		weightWithout(path, before, true)
@@ -131,8 +129,11 @@ func (e *explainer) visit(i uint32, parent, room []step, next step) {
 		}
 		path = path[:len(path)-1]
 	}
-	taken := t.child(i, e.keys)
-	other := 2*node.left + 1 - taken
+	taken := i + node.step(e.keys[node.key&^onSet])
+	if node.key&onSet != 0 {
+		taken = i + e.stepOnSet(node, e.keys[node.key&^onSet])
+	}
+	other := 2*(i+node.left) + 1 - taken
 	e.visit(taken, path, room[len(path):], step{feature: before.feature, without: before.without * t.share(i, taken), with: before.with})
 	e.visit(other, path, room[len(path):], step{feature: before.feature, without: before.without * t.share(i, other)})
 }

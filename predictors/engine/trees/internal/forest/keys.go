@@ -22,11 +22,10 @@ type reading struct {
 
 // ordered maps numbers to integers of the same order. Both zeros map to 0.
 func ordered(x float64) int64 {
+	// The sign of an input cannot be guessed, so this has no branch.
 	bits := int64(math.Float64bits(x))
-	if bits < 0 {
-		return math.MinInt64 - bits
-	}
-	return bits
+	sign := bits >> 63
+	return (bits&math.MaxInt64 ^ sign) - sign
 }
 
 // input returns a value as the library sees it.
@@ -50,8 +49,30 @@ func (a *Arithmetic) round(x float64) float64 {
 	return x
 }
 
-func (a *Arithmetic) key(r reading, row []float64) int64 {
-	x := a.input(row[r.feature])
+// keys writes those of one row.
+func (a *Arithmetic) keys(keys []int64, readings []reading, row []float64) {
+	for k, r := range readings {
+		keys[k] = a.key(r, row[r.feature])
+	}
+}
+
+// columnKeys writes one reading's key of each row. Its loop is key's for the usual value.
+func (a *Arithmetic) columnKeys(keys []int64, r reading, rows []float64, columns int) {
+	usual, band, single := a.Missing == nil && !r.categorical && !r.zeroIsMissing, a.ZeroBand, a.Single || a.SingleInput
+	for i := range keys {
+		switch x := rows[i*columns+r.feature]; {
+		case !usual || !(math.Abs(x) > band):
+			keys[i] = a.key(r, x)
+		case single:
+			keys[i] = ordered(float64(float32(x)))
+		default:
+			keys[i] = ordered(x)
+		}
+	}
+}
+
+func (a *Arithmetic) key(r reading, x float64) int64 {
+	x = a.input(x)
 	switch {
 	case math.IsNaN(x) || r.zeroIsMissing && x == 0:
 		if r.missingLeft {

@@ -1,65 +1,82 @@
 package forest
 
-// walk finds the leaf of each row. A row has stride keys.
-func (t *flatTree) walk(keys []int64, stride int, leaves []uint32) {
-	r := 0
-	if t.sets == nil {
-		for ; r+4 <= len(leaves); r += 4 {
-			t.walkFour(keys[r*stride:], stride, (*[4]uint32)(leaves[r:]))
+// The walk follows each row down each tree. A step depends on the load before it, so many lanes move
+// together, and the processor overlaps them. A lane is one row in one tree.
+
+// maxLanes keeps the lanes in the nearest cache.
+const maxLanes = 512
+
+type lane struct {
+	// node is an index into Forest.nodes, and keys is where the row's keys start.
+	node, keys uint32
+}
+
+// walker moves lanes to their leaves.
+type walker struct {
+	lanes [maxLanes]lane
+	// moving lists the lanes that may not have arrived.
+	moving [maxLanes]uint16
+}
+
+// descend takes the first lanes down. All take the steps that most need, since a leaf leads to itself and
+// that is the cheapest loop. The rest then go on alone, if any tree is deeper than that.
+func (w *walker) descend(f *Forest, count int, keys []int64, steps, depth int) {
+	lanes, nodes := w.lanes[:count], f.nodes
+	if len(f.sets) == 0 {
+		for range steps {
+			stepAll(lanes, nodes, keys)
+		}
+		if steps >= depth {
+			return
 		}
 	}
-	for ; r < len(leaves); r++ {
-		leaves[r] = t.walkOne(keys[r*stride:])
+	for i := range lanes {
+		w.moving[i] = uint16(i)
+	}
+	for count > 0 {
+		count = w.stepMoving(count, f, keys)
 	}
 }
 
-// walkFour moves four rows in step, so that the processor overlaps their loads.
-func (t *flatTree) walkFour(keys []int64, stride int, leaves *[4]uint32) {
-	nodes := t.nodes
-	var a, b, c, d uint32
-	for range t.depth {
-		before := a + b + c + d
-		a = nodes[a].next(keys, 0)
-		b = nodes[b].next(keys, stride)
-		c = nodes[c].next(keys, 2*stride)
-		d = nodes[d].next(keys, 3*stride)
-		// Children follow their parents, so an equal sum means that all four are at leaves.
-		if a+b+c+d == before {
-			break
-		}
+func stepAllPortable(lanes []lane, nodes []flatNode, keys []int64) {
+	for i := range lanes {
+		l := &lanes[i]
+		node := &nodes[l.node]
+		l.node += node.step(keys[l.keys+node.key])
 	}
-	*leaves = [4]uint32{a, b, c, d}
 }
 
-func (t *flatTree) walkOne(keys []int64) uint32 {
-	var i uint32
-	for node := &t.nodes[0]; node.left != i; node = &t.nodes[i] {
-		if t.sets == nil {
-			i = node.next(keys, 0)
+// stepMoving returns how many lanes are still moving.
+func (w *walker) stepMoving(count int, f *Forest, keys []int64) (still int) {
+	nodes := f.nodes
+	for _, i := range w.moving[:count] {
+		l := &w.lanes[i%maxLanes]
+		node := &nodes[l.node]
+		var step uint32
+		if node.key&onSet == 0 {
+			step = node.step(keys[l.keys+node.key])
 		} else {
-			i = t.child(i, keys)
+			step = f.stepOnSet(node, keys[l.keys+node.key-onSet])
 		}
+		l.node += step
+		w.moving[uint(still)%maxLanes] = i
+		still += int(min(step, 1))
 	}
-	return i
+	return still
 }
 
-// child returns where a split of either kind sends a row.
-func (t *flatTree) child(i uint32, keys []int64) uint32 {
-	node := &t.nodes[i]
-	if t.sets == nil || t.sets[i] == nil {
-		return node.next(keys, 0)
-	}
-	if key := keys[node.key]; key == missingLeft || t.sets[i].has(key) {
-		return node.left
-	}
-	return node.left + 1
-}
-
-// next compiles to no branch, since the processor cannot guess the way that a row takes.
-func (n *flatNode) next(keys []int64, offset int) uint32 {
+// step compiles to no branch, since the processor cannot guess the way that a row takes.
+func (n *flatNode) step(key int64) uint32 {
 	var right uint32
-	if keys[offset+int(n.key)] > n.limit {
+	if key > n.limit {
 		right = 1
 	}
 	return n.left + right
+}
+
+func (f *Forest) stepOnSet(n *flatNode, key int64) uint32 {
+	if key == missingLeft || f.sets[n.limit].has(key) {
+		return n.left
+	}
+	return n.left + 1
 }

@@ -1,0 +1,39 @@
+//go:build !purego
+
+package forest
+
+import "golang.org/x/sys/cpu"
+
+// vectors says whether the kernels in kernels_amd64.s may run. GODEBUG=cpu.avx2=off turns them off.
+var vectors = cpu.X86.HasAVX2
+
+func stepAll(lanes []lane, nodes []flatNode, keys []int64) {
+	if vectors {
+		stepLanes(lanes, nodes, keys)
+	} else {
+		stepAllPortable(lanes, nodes, keys)
+	}
+}
+
+// hack/modules/codegen/kernels writes these. They check no bound: Compile has checked every index.
+
+// blendAll writes the outcome of each blend to the next of the arena's resultLines. There is at least one.
+//
+//go:noescape
+func blendAll(arena []byte, blends []blend)
+
+// testSets runs one test or more.
+//
+//go:noescape
+func testSets(arena []byte, tests []setTest)
+
+// rank counts the limits below each key. Their number is a power of two, and the last is above every key.
+// It takes the keys four at a time, and so needs room for up to three more.
+//
+//go:noescape
+func rank(ranks []uint32, keys, limits []int64)
+
+// stepLanes is stepAllPortable, for one lane or more.
+//
+//go:noescape
+func stepLanes(lanes []lane, nodes []flatNode, keys []int64)
