@@ -8,8 +8,9 @@ export GOFLAGS += -trimpath
 
 CODEGEN = go tool -modfile=hack/modules/codegen/go.mod
 PROTO = predictors/protocol/grpc/inference
+KERNELS = predictors/engine/trees/internal/forest/kernels_amd64.s
 SDK_TYPES = python/src/salver/types.py
-GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml $(PROTO) $(SDK_TYPES) charts
+GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml $(PROTO) $(SDK_TYPES) $(KERNELS) charts
 # test/outoftree is a module of its own, and its go.work joins it to this one.
 OUTOFTREE = test/outoftree
 
@@ -53,16 +54,21 @@ test-frameworks: ## Test PyTorch, TensorFlow and Hugging Face models (1 GB of do
 e2e: ## Run the end-to-end suite on the real cluster (root); FOCUS=text picks specs
 	@hack/e2e $(if $(FOCUS),'--focus=$(FOCUS)')
 
+.PHONY: bench
+bench: ## Measure Salver beside its peers; PARTS=servers picks a part, and ONLY=xgboost a model
+	@hack/bench $(PARTS)
+
 .PHONY: lint
 lint: ## Run golangci-lint, ruff, mypy and shellcheck
 	@hack/lint
 
 .PHONY: generate
-generate: ## Write the CRDs, the manager's role, the Helm chart, the deep-copy and gRPC code, and the SDK's classes
+generate: ## Write the CRDs, the manager's role, the Helm chart, the deep-copy and gRPC code, the assembly and the SDK's classes
 	$(CODEGEN) controller-gen object crd rbac:roleName=salver-manager paths='{./apis/...,./pkg/controller/...,./pkg/deployer/...}' \
 		output:crd:dir=config/crd output:rbac:dir=config/rbac
 	go run ./hack/crdtrim config/crd/serving.*.yaml
 	go run ./hack/chart charts/salver
+	kernels=$$(go -C hack/modules/codegen run ./kernels); echo "$$kernels" >$(KERNELS)
 	"$$(hack/env proto)"/bin/protoc $(PROTO)/inference.proto $(foreach p,go go-grpc, \
 		--plugin=protoc-gen-$(p)="$$($(CODEGEN) -n protoc-gen-$(p))" --$(p)_out=paths=source_relative:.)
 	types=$$("$$(hack/env python)"/bin/python hack/sdktypes.py config/crd/serving.*.yaml); \

@@ -3,16 +3,11 @@ package integration
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
-	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -62,58 +57,16 @@ func (s *simulation) fate(uri string) standin.Fate {
 	return standin.Ready
 }
 
-// list reads the routes before the revisions that they name.
-func (s *simulation) list(ctx context.Context) (objects []client.Object, err error) {
-	for _, list := range []client.ObjectList{&appsv1.DeploymentList{}, &servingv1.RouteList{}, &servingv1.ServiceList{}, &servingv1.RevisionList{}} {
-		if err := s.ns.List(ctx, list); err != nil && !meta.IsNoMatchError(err) {
-			return nil, err
-		}
-		_ = meta.EachListItem(list, func(item runtime.Object) error {
-			objects = append(objects, item.(client.Object))
-			return nil
-		})
-	}
-	return objects, nil
-}
-
-// step gives up at the first failed write, as a controller would, and starts over the next time.
+// step starts over the next time, if it fails.
 func (s *simulation) step(ctx context.Context) {
-	before, err := s.list(ctx)
-	if err != nil {
-		return
-	}
-	was := map[client.Object]runtime.Object{}
-	for _, object := range before {
-		was[object] = object.DeepCopyObject()
-	}
-	after := standin.Step(before, s.fate)
-	for _, object := range before {
-		if !slices.Contains(after, object) && s.ns.Delete(ctx, object) != nil {
-			return
-		}
-	}
-	// Revisions come last in the list, and are written first.
-	for _, object := range slices.Backward(after) {
-		if was[object] == nil {
-			created := object.DeepCopyObject().(client.Object)
-			if s.ns.Create(ctx, created) != nil {
-				return
-			}
-			object.SetResourceVersion(created.GetResourceVersion())
-			object.(*servingv1.Revision).Status.ObservedGeneration = created.GetGeneration()
-		}
-		if equality.Semantic.DeepEqual(was[object], object) {
-			continue
-		}
-		if s.ns.Client.Status().Update(ctx, object) != nil {
-			return
-		}
-		if split, current := splitOf(object, after); current {
+	objects, _ := standin.List(ctx, s.ns)
+	_ = standin.Advance(ctx, s.ns.Client, objects, s.fate, func(object client.Object, all []client.Object) {
+		if split, current := splitOf(object, all); current {
 			s.mu.Lock()
+			defer s.mu.Unlock()
 			s.splits = append(s.splits, split)
-			s.mu.Unlock()
 		}
-	}
+	})
 }
 
 // splitOf describes a route's traffic as "a=90 b=10", and says whether it is what the route asks for.
@@ -142,7 +95,7 @@ func splitOf(object client.Object, all []client.Object) (split string, current b
 
 // split returns where requests to the service's address go now.
 func (s *simulation) split() string {
-	all, _ := s.list(context.Background())
+	all, _ := standin.List(context.Background(), s.ns)
 	if route := deployer.Find[*servingv1.Route](deployer.Observed{Objects: all}, harness.Service); route != nil {
 		split, _ := splitOf(route, all)
 		return split

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/salver-dev/salver/predictors/engine"
@@ -65,7 +67,7 @@ func (s shape) model(rng *rand.Rand, a Arithmetic) *Model {
 			node = Node{Feature: rng.IntN(s.features), Threshold: a.round(s.number()), MissingLeft: rng.IntN(2) == 0}
 			node.ZeroIsMissing = !a.Strict && rng.IntN(4) == 0
 			if rng.Float64() < s.categorical {
-				node.Categories = NewSet([]int{rng.IntN(2), 299 + rng.IntN(2)})
+				node.Categories = NewSet([]int{rng.IntN(2), 129 + rng.IntN(2), rng.IntN(254), 253 + rng.IntN(50)/48*(1+rng.IntN(47))})
 			}
 			node.Left, node.Right = grow(depth+1), grow(depth+1)
 		}
@@ -89,28 +91,81 @@ func compile(t testing.TB, m *Model) *Forest {
 	return f
 }
 
-func TestFlatLayoutEqualsTheReference(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 2))
-	edges := []float64{math.Inf(-1), -1e300, -1, -0.5, -5e-324, math.Copysign(0, -1), 0, 1e-36, 0.1, 1, 1 + 1e-12, 300, math.Inf(1)}
-	edge := func() float64 { return edges[rng.IntN(len(edges))] }
-	for round := range 200 {
-		a := []Arithmetic{{Single: true, Strict: true}, {ZeroBand: 1e-35, TruncateCodes: true}}[round%2]
-		s := shape{features: 4, trees: 8, depth: rng.IntN(9), width: 1 + rng.IntN(2), stop: 0.2, categorical: 0.05, number: edge}
-		m := s.model(rng, a)
-		rows := make([]float64, s.features*rng.IntN(3*blockRows))
-		for i := range rows {
-			if rows[i] = edge(); rng.IntN(8) == 0 {
-				rows[i] = math.NaN()
+// onEachPath runs without the kernels, and with them where the processor has them.
+func onEachPath[T interface{ Run(string, func(T)) bool }](t T, run func(T)) {
+	defer func(had bool) { vectors = had }(vectors)
+	if vectors {
+		t.Run("vectors", run)
+	}
+	vectors = false
+	t.Run("portable", run)
+}
+
+func TestEveryPathEqualsTheReference(t *testing.T) {
+	edges := []float64{math.Inf(-1), -1e300, -1, -0.5, -5e-324, math.Copysign(0, -1), 0, 1e-36, 0.1, 1, 1 + 1e-12, 130, 253, 254, 255, 300, math.Inf(1)}
+	arithmetics := []Arithmetic{{Single: true, Strict: true}, {ZeroBand: 1e-35, TruncateCodes: true}, {SingleInput: true}, {Single: true, Missing: new(-1.0)}}
+	onEachPath(t, func(t *testing.T) {
+		rng, swept, mixed, parted := rand.New(rand.NewPCG(1, 2)), 0, 0, 0
+		for round := range 400 {
+			number := func() float64 { return edges[rng.IntN(len(edges))] }
+			if round%3 == 0 { // more thresholds than a byte tells apart
+				number = func() float64 { return float64(rng.IntN(2000)) / 8 }
+			}
+			s := shape{features: 1 + rng.IntN(4), trees: 1 + rng.IntN(30), depth: rng.IntN(11), width: 1 + rng.IntN(2), stop: 0.3 * rng.Float64(), number: number}
+			s.categorical = []float64{0, 0.05, 0.5}[rng.IntN(3)]
+			m := s.model(rng, arithmetics[round%len(arithmetics)])
+			f := compile(t, m)
+			if f.sweep != nil {
+				if swept++; slices.ContainsFunc(f.trees, func(t flatTree) bool { return t.swept == nil }) {
+					mixed++
+				}
+				if slices.ContainsFunc(f.sweep.inputs, func(in input) bool { return len(in.limits) > maxLeaves }) {
+					parted++
+				}
+			}
+			for _, count := range []int{rng.IntN(3 * blockRows), rng.IntN(3), rng.IntN(blockRows)} {
+				expectReference(t, f, m, randomRows(rng, count*s.features, number))
 			}
 		}
-		var want []float64
-		for row := range slices.Chunk(rows, s.features) {
-			want = append(want, reference(m, row)...)
+		if vectors && min(swept, mixed, parted) < 20 {
+			t.Errorf("%d models were swept, %d in part, and %d with several lines for a feature", swept, mixed, parted)
 		}
-		if got, err := compile(t, m).Predict(t.Context(), rows); err != nil || !slices.Equal(got, want) {
-			t.Fatalf("round %d: got %v, %v; want %v", round, got, err, want)
+	})
+}
+
+func randomRows(rng *rand.Rand, values int, number func() float64) []float64 {
+	rows := make([]float64, values)
+	for i := range rows {
+		if rows[i] = number(); rng.IntN(8) == 0 {
+			rows[i] = math.NaN()
 		}
 	}
+	return rows
+}
+
+func expectReference(t *testing.T, f *Forest, m *Model, rows []float64) {
+	var want []float64
+	for row := range slices.Chunk(rows, m.Columns.Count) {
+		want = append(want, reference(m, row)...)
+	}
+	if got, err := f.Predict(t.Context(), rows); err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %.4v, %v; want %.4v", got[:min(len(got), 8)], err, want[:min(len(want), 8)])
+	}
+}
+
+func TestLargeBatchesOfSeveralCallersShareTheCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	onEachPath(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(3, 4))
+		m := shape{features: 5, trees: 200, depth: 6, width: 1, number: rng.NormFloat64}.model(rng, Arithmetic{Single: true})
+		f := compile(t, m)
+		var callers sync.WaitGroup
+		for i := range 3 {
+			rows := randomRows(rng, 5*(2000+i), rng.NormFloat64)
+			callers.Go(func() { expectReference(t, f, m, rows) })
+		}
+		callers.Wait()
+	})
 }
 
 func TestPredictStopsWithItsContext(t *testing.T) {
@@ -122,30 +177,29 @@ func TestPredictStopsWithItsContext(t *testing.T) {
 	}
 }
 
-// BenchmarkPredict uses 500 full trees of depth 6 over 30 features.
+// BenchmarkPredict uses 500 full trees of depth 6 over 30 features, each with 255 thresholds.
 func BenchmarkPredict(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	s := shape{features: 30, trees: 500, depth: 6, width: 1, number: rng.NormFloat64}
+	s := shape{features: 30, trees: 500, depth: 6, width: 1, number: func() float64 { return float64(rng.IntN(255)) }}
 	m := s.model(rng, Arithmetic{Single: true, Strict: true})
-	f := compile(b, m)
-	for _, count := range []int{1, 1000} {
-		rows := make([]float64, count*s.features)
-		for i := range rows {
-			rows[i] = rng.NormFloat64()
+	rows := randomRows(rng, 1024*s.features, s.number)
+	onEachPath(b, func(b *testing.B) {
+		f := compile(b, m)
+		for _, count := range []int{1, 16, 32, 1024} {
+			b.Run(fmt.Sprint(count), func(b *testing.B) {
+				for first := 0; b.Loop(); first = (first + count*s.features) % len(rows) {
+					if _, err := f.Predict(b.Context(), rows[first:][:count*s.features]); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
 		}
-		b.Run(fmt.Sprintf("flat/%d", count), func(b *testing.B) {
-			for b.Loop() {
-				if _, err := f.Predict(b.Context(), rows); err != nil {
-					b.Fatal(err)
-				}
+	})
+	b.Run("reference/1024", func(b *testing.B) {
+		for b.Loop() {
+			for row := range slices.Chunk(rows, s.features) {
+				reference(m, row)
 			}
-		})
-		b.Run(fmt.Sprintf("reference/%d", count), func(b *testing.B) {
-			for b.Loop() {
-				for row := range slices.Chunk(rows, s.features) {
-					reference(m, row)
-				}
-			}
-		})
-	}
+		}
+	})
 }

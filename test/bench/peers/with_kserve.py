@@ -1,0 +1,32 @@
+"""Serve a model with KServe, with no log of requests: with_kserve.py FORMAT FILE HTTP_PORT GRPC_PORT."""
+
+import logging
+import sys
+
+import kserve
+import libraries
+import numpy as np
+from kserve.utils.numpy_codec import from_np_dtype
+
+
+class Model(kserve.Model):
+    def __init__(self, model_format, path):
+        super().__init__("m")
+        self.call, self.dtype = libraries.load(model_format, path)
+        self.ready = True
+
+    async def predict(self, payload, headers=None):
+        if isinstance(payload, dict):
+            return {"predictions": self.call(np.array(payload["instances"], self.dtype)).tolist()}
+        result = self.call(payload.inputs[0].as_numpy())
+        output = kserve.InferOutput("predict", list(result.shape), from_np_dtype(result.dtype))
+        output.set_data_from_numpy(result, binary_data=True)
+        return kserve.InferResponse(payload.id or "1", self.name, [output], use_binary_outputs=True)
+
+
+model_format, path, http_port, grpc_port = sys.argv[1:]
+logging.disable(logging.INFO)
+server = kserve.ModelServer(
+    http_port=int(http_port), grpc_port=int(grpc_port), enable_latency_logging=False, timeout_keep_alive=3600
+)
+server.start([Model(model_format, path)])

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+// onServerCore is the first. The load has the second.
+func onServerCore(words ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "taskset", append([]string{"-c", "0"}, words...)...)
+	cmd.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1")
+	return cmd
+}
+
+func freePort() string {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	check(listener.Close())
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+}
+
+// start sends a process's output to a log among the results, and returns what ends it with its children.
+func start(name string, cmd *exec.Cmd) (stop func()) {
+	log := must(os.Create(filepath.Join(*outDir, name+".log")))
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, &syscall.SysProcAttr{Setpgid: true}
+	check(cmd.Start())
+	check(log.Close())
+	return func() {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		_ = cmd.Wait()
+	}
+}
+
+var residentLine = regexp.MustCompile(`VmRSS:\s+(\d+)`)
+
+// resident returns the MiB of a process and its descendants.
+func resident(pid int) float64 {
+	found := residentLine.FindSubmatch(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))))
+	total := float64(must(strconv.Atoi(string(found[1])))) / 1024
+	for _, file := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))) {
+		for child := range strings.FieldsSeq(string(must(os.ReadFile(file)))) {
+			total += resident(must(strconv.Atoi(child)))
+		}
+	}
+	return total
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+)
+
+// server is one that runs, with one model.
+type server struct {
+	name       string
+	model      *model
+	http, grpc string
+	forms      []string
+	// yardstick marks the empty handler, whose answers mean nothing.
+	yardstick bool
+	cmd       *exec.Cmd
+	stop      func()
+	// startup is the seconds from the start of its process to its first prediction.
+	startup float64
+}
+
+const (
+	salver       = "Salver"
+	kserveName   = "KServe"
+	mlserverName = "MLServer"
+	batching     = "MLServer, batching"
+	empty        = "Empty handler"
+)
+
+func startServer(name string, m *model) *server {
+	port, grpcPort := freePort(), freePort()
+	s := &server{name: name, model: m, http: "127.0.0.1:" + port, grpc: "127.0.0.1:" + grpcPort}
+	switch name {
+	case salver:
+		s.grpc, s.forms = s.http, []string{v1JSON, v2JSON, v2Binary, grpcRaw}
+		s.cmd = onServerCore("bin/predictor", "--name=m", "--host=127.0.0.1", "--port="+port, "--format="+m.Format, "--storage-uri="+m.path(),
+			"--model-dir="+*outDir, "--python="+*python)
+	case kserveName:
+		s.forms = []string{v1JSON, v2Binary, grpcRaw}
+		s.cmd = onServerCore(filepath.Join(*kserve, "bin/python"), "-B", "test/bench/peers/with_kserve.py", m.Format, m.path(), port, grpcPort)
+	case empty:
+		s.forms, s.yardstick = []string{v1JSON}, true
+		s.cmd = onServerCore(must(os.Executable()), "empty", s.http)
+	default:
+		s.forms = []string{v2JSON, grpcRaw, grpcTyped}
+		s.cmd = onServerCore(filepath.Join(*mlserver, "bin/mlserver"), "start", mlserverFolder(m, port, grpcPort, name == batching))
+	}
+	probe := newLoad(s, work{rows: 1, connections: 1}, s.forms[0])
+	begin := time.Now()
+	s.stop = start(name, s.cmd)
+	for {
+		_, err := probe.run(0)
+		if s.startup = time.Since(begin).Seconds(); err == nil {
+			return s
+		}
+		if s.startup > 60 || ctx.Err() != nil {
+			s.stop()
+			panic(fmt.Errorf("see %s.log in %s: %w", name, *outDir, err))
+		}
+		time.Sleep(time.Since(begin) / 100)
+	}
+}
+
+// mlserverFolder turns off what costs time on one core: the worker processes, the log, metrics and gzip.
+func mlserverFolder(m *model, port, grpcPort string, batches bool) string {
+	folder := filepath.Join(*outDir, fmt.Sprint("mlserver-", batches))
+	check(os.MkdirAll(folder, 0o755))
+	class := map[string]string{"xgboost": "XGBoostModel", "lightgbm": "LightGBMModel", "sklearn": "SKLearnModel"}[m.Format]
+	settings := object{"name": "m", "implementation": "mlserver_" + m.Format + "." + class, "parameters": object{"uri": m.path()}}
+	if batches {
+		settings["max_batch_size"], settings["max_batch_time"] = manyConnections, 0.005
+	}
+	check(os.WriteFile(filepath.Join(folder, "model-settings.json"), must(json.Marshal(settings)), 0o644))
+	check(os.WriteFile(filepath.Join(folder, "settings.json"), must(json.Marshal(object{
+		"host": "127.0.0.1", "http_port": port, "grpc_port": grpcPort, "debug": false, "parallel_workers": 0, "metrics_endpoint": nil,
+		"gzip_enabled": false, "metrics_dir": folder, "environments_dir": folder,
+	})), 0o644))
+	return folder
+}
+
+// serveEmpty shows what net/http and the kernel cost with no model.
+func serveEmpty(address string) {
+	check(http.ListenAndServe(address, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		_, _ = io.WriteString(w, "{}")
+	})))
+}

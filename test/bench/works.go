@@ -1,0 +1,144 @@
+package main
+
+import (
+	"slices"
+	"strings"
+)
+
+const manyConnections = 16
+
+// work is one kind of request.
+type work struct {
+	title             string
+	rows, connections int
+	// own is the form that Salver is sent. A peer is sent each of its own that is of the same family.
+	own    string
+	target float64
+}
+
+func family(form string) string {
+	if strings.HasSuffix(form, "JSON") {
+		return "JSON"
+	}
+	return strings.TrimSuffix(form, ", typed")
+}
+
+func manyRows(target float64) work { return work{"1,000 rows of JSON", batch, 1, v1JSON, target} }
+
+var works = map[string][]work{
+	"xgboost": {
+		{"1 row of JSON, 16 connections", 1, manyConnections, v1JSON, 25}, manyRows(4),
+		{"1,000 rows of V2 JSON", batch, 1, v2JSON, 4},
+		{"1 row of V2 binary, 16 connections", 1, manyConnections, v2Binary, 10}, {"1,000 rows of V2 binary", batch, 1, v2Binary, 4},
+		{"1 row of gRPC, 16 connections", 1, manyConnections, grpcRaw, 10}, {"1,000 rows of gRPC", batch, 1, grpcRaw, 4},
+	},
+	"lightgbm": {manyRows(12)},
+	"forest":   {{"1 row of JSON", 1, 1, v1JSON, 100}, manyRows(4)},
+	"pipeline": {{"1 row of JSON", 1, 1, v1JSON, 0}},
+}
+
+func benchServers() (results []*result) {
+	for _, name := range slices.Concat([]string{"xgboost", "lightgbm", "forest", "pipeline"}, lessKind) {
+		if chosen(name) {
+			results = append(results, benchModel(readModel(name))...)
+		}
+	}
+	return results
+}
+
+func benchModel(m *model) (results []*result) {
+	names := []string{salver, kserveName, mlserverName}
+	main := m.name == "xgboost"
+	if main {
+		results, names = append(results, benchStartup(m, names)), append(names, batching, empty)
+	}
+	var servers []*server
+	for _, name := range names {
+		s := startServer(name, m)
+		defer s.stop()
+		servers = append(servers, s)
+	}
+	todo := works[m.name]
+	if todo == nil {
+		todo = []work{manyRows(0)}
+	}
+	if m.name == "pipeline" {
+		return benchOverhead(servers, todo[0])
+	}
+	for _, w := range todo {
+		results = append(results, benchWork(servers, w, func() {}))
+	}
+	if main {
+		memory := &result{Work: titles[m.name] + ", resident memory after those", Unit: mebibytes, Target: 5}
+		for _, s := range servers[:3] {
+			memory.add(s.name, resident(s.cmd.Process.Pid))
+		}
+		results = append(results, memory)
+	}
+	return results
+}
+
+func benchStartup(m *model, names []string) *result {
+	r := &result{Work: titles[m.name] + ", start to first prediction", Unit: seconds, Target: 30}
+	for round := range *repeats + 1 {
+		for _, name := range names {
+			s := startServer(name, m)
+			// The first start fills the file cache.
+			if s.stop(); round > 0 {
+				r.add(name, s.startup)
+			}
+		}
+	}
+	return r
+}
+
+// benchWork gives each server its best form, which a turn to warm up picks. It calls between after each round.
+func benchWork(servers []*server, w work, between func()) *result {
+	r := &result{Work: titles[servers[0].model.name] + ", " + w.title, Unit: seconds, Target: w.target}
+	if w.connections > 1 {
+		r.Unit = perSecond
+	}
+	var loads []*load
+	for _, s := range servers {
+		var (
+			best  *load
+			score float64
+		)
+		for _, form := range s.forms {
+			if family(form) != family(w.own) || s.name == salver && form != w.own || (s.name == batching || s.yardstick) && w.connections == 1 {
+				continue
+			}
+			l := newLoad(s, w, form)
+			if got := must(l.run(*turn)); best == nil || got > score == (r.Unit == perSecond) {
+				best, score = l, got
+			}
+		}
+		if best != nil {
+			loads = append(loads, best)
+			r.side(s.name).Yardstick = s.yardstick
+		}
+	}
+	for range *repeats {
+		for _, l := range loads {
+			r.add(l.server.name, must(l.run(*turn)))
+		}
+		between()
+	}
+	return r
+}
+
+// benchOverhead takes the time of a bare predict, from the same round, off each server's.
+func benchOverhead(servers []*server, w work) []*result {
+	m := servers[0].model
+	library := startEngine(*python, "Library", m, 1)
+	defer library.stop()
+	var bare []float64
+	whole := benchWork(servers, w, func() { bare = append(bare, library.time()) })
+	above := &result{Work: titles[m.name] + ", the time above a bare predict", Unit: seconds, Target: 4}
+	for _, s := range whole.Sides {
+		for round, took := range s.Samples {
+			above.add(s.Name, took-bare[round])
+		}
+	}
+	return []*result{whole, above}
+}
