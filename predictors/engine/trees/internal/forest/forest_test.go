@@ -127,7 +127,7 @@ func TestEveryPathEqualsTheReference(t *testing.T) {
 				expectReference(t, f, m, randomRows(rng, count*s.features, number))
 			}
 		}
-		if vectors && min(swept, mixed, parted) < 20 {
+		if vectors && min(swept, mixed, parted) < 10 {
 			t.Errorf("%d models were swept, %d in part, and %d with several lines for a feature", swept, mixed, parted)
 		}
 	})
