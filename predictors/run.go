@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -49,11 +50,14 @@ func Run(ctx context.Context, config Config) error {
 	}()
 
 	start := time.Now()
+	skipFirstCollection()
 	m, err := load(ctx, config)
 	switch {
 	case err == nil:
 		s.SetModel(m.Engine, m.digest)
 		logLoaded(config, m, time.Since(start))
+		// The request that woke the server goes first.
+		defer time.AfterFunc(time.Second, debug.FreeOSMemory).Stop()
 		return errors.Join(<-served, m.Close())
 	case ctx.Err() != nil:
 		return <-served

@@ -62,21 +62,26 @@ func (s httpSource) redirect(next *http.Request, earlier []*http.Request) error 
 	return nil
 }
 
-// get reads a range, or with offset 0 and a negative length the whole. The caller closes the body.
+// setRange asks for a range, unless offset 0 and a negative length mean the whole.
+func setRange(header http.Header, offset, length int64) (ranged bool) {
+	if length >= 0 {
+		header.Set("Range", fmt.Sprintf("bytes=%d-%d", offset, offset+length-1))
+	} else if offset > 0 {
+		header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
+	}
+	return length >= 0 || offset > 0
+}
+
+// get reads a range, or the whole. The caller closes the body.
 func (s httpSource) get(ctx context.Context, offset, length int64) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url.String(), nil)
 	if err != nil {
 		return nil, err
 	}
 	request.Header = s.header.Clone()
-	want := http.StatusPartialContent
-	switch {
-	case length >= 0:
-		request.Header.Set("Range", fmt.Sprintf("bytes=%d-%d", offset, offset+length-1))
-	case offset > 0:
-		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
-	default:
-		want = http.StatusOK
+	want := http.StatusOK
+	if setRange(request.Header, offset, length) {
+		want = http.StatusPartialContent
 	}
 	response, err := (&http.Client{CheckRedirect: s.redirect}).Do(request)
 	if err != nil || response.StatusCode == want {

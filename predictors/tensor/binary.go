@@ -40,6 +40,19 @@ func FromBinary(spec Spec, data []byte) (Tensor, error) {
 		if binary.Size(t.Data) != len(data) {
 			return Tensor{}, errSize
 		}
+		// The library calls through an interface for each element.
+		switch floats := t.Data.(type) {
+		case []float32:
+			for i := range floats {
+				floats[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+			}
+			return t, nil
+		case []float64:
+			for i := range floats {
+				floats[i] = math.Float64frombits(binary.LittleEndian.Uint64(data[8*i:]))
+			}
+			return t, nil
+		}
 		_, err := binary.Decode(data, binary.LittleEndian, t.Data)
 		return t, err
 	}

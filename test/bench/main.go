@@ -38,6 +38,8 @@ func main() {
 		report(part, parts[part]())
 	case part == "chart":
 		drawChart()
+	case part == "load":
+		loadAlone(flag.Arg(1), flag.Arg(2), flag.Arg(3))
 	case part == "empty":
 		serveEmpty(flag.Arg(1))
 	default:

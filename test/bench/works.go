@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -141,4 +142,15 @@ func benchOverhead(servers []*server, w work) []*result {
 		}
 	}
 	return []*result{whole, above}
+}
+
+// loadAlone sends one work, by its title, to a Salver that runs already, as under a profiler.
+func loadAlone(address, name, title string) {
+	s := &server{name: salver, model: readModel(name), http: address, grpc: address, forms: []string{v1JSON, v2JSON, v2Binary, grpcRaw}}
+	for _, w := range works[name] {
+		if strings.HasPrefix(w.title, title) {
+			r := benchWork([]*server{s}, w, func() {})
+			fmt.Println(r.Work+":", r.figure(r.Sides[0]))
+		}
+	}
 }

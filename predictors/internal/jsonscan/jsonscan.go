@@ -66,6 +66,12 @@ func (s *Scanner) List(item func(index int) error) error {
 	return s.sequence('[', ']', item)
 }
 
+// Room guesses how many values the list here has, from the commas before its first closing bracket.
+func (s *Scanner) Room() int {
+	list, _, _ := bytes.Cut(s.data[s.pos:], []byte("]"))
+	return min(bytes.Count(list, []byte(","))+1, len(list)/2)
+}
+
 // Object reads an object. It calls member to read the value of each key.
 func (s *Scanner) Object(member func(key []byte) error) error {
 	return s.sequence('{', '}', func(int) error {

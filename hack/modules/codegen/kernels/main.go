@@ -11,12 +11,11 @@ import (
 const (
 	vector = 32
 	line   = 4 * vector
-	// firstResult is the offset of resultLines.
-	firstResult = 256 * line
 )
 
 func main() {
 	avo.ConstraintExpr("!purego")
+	settleTwigs()
 	blendAll()
 	testSets()
 	rank()
@@ -43,10 +42,41 @@ func each(slice string, size int, body func(item reg.Register)) {
 	avo.JNZ(operand.LabelRef("next"))
 }
 
+func settleTwigs() {
+	avo.TEXT("settleTwigs", avo.NOSPLIT, "func(arena, result []byte, twigs []byte)")
+	arena, result := base("arena"), base("result")
+	each("twigs", 40, func(twig reg.Register) {
+		var (
+			inputs [3]reg.GPVirtual
+			// These are the three bounds, and then the four leaves.
+			constants [7]reg.VecVirtual
+		)
+		for i := range inputs {
+			inputs[i] = avo.GP64()
+			avo.MOVL(at(twig, 4*i), inputs[i].As32())
+		}
+		for i := range constants {
+			constants[i] = avo.YMM()
+			avo.VPBROADCASTD(at(twig, 12+4*i), constants[i])
+		}
+		for offset := 0; offset < line; offset += vector {
+			pick := func(split int, left, right reg.VecVirtual) reg.VecVirtual {
+				picked := avo.YMM()
+				avo.VPCMPGTB(indexed(arena, inputs[split], 1, offset), constants[split], picked)
+				avo.VPBLENDVB(picked, left, right, picked)
+				return picked
+			}
+			avo.VMOVDQU(pick(0, pick(1, constants[3], constants[4]), pick(2, constants[5], constants[6])), at(result, offset))
+		}
+		avo.ADDQ(operand.U32(line), result)
+	})
+	avo.VZEROUPPER()
+	avo.RET()
+}
+
 func blendAll() {
-	avo.TEXT("blendAll", avo.NOSPLIT, "func(arena []byte, blends []byte)")
-	arena, result := base("arena"), avo.GP64()
-	avo.LEAQ(at(arena, firstResult), result)
+	avo.TEXT("blendAll", avo.NOSPLIT, "func(arena, result []byte, blends []byte)")
+	arena, result := base("arena"), base("result")
 	each("blends", 12, func(blend reg.Register) {
 		input, left, right, bound := avo.GP64(), avo.GP64(), avo.GP64(), avo.YMM()
 		avo.MOVL(at(blend, 0), input.As32())

@@ -52,6 +52,10 @@ func (v *Values) read(s *jsonscan.Scanner, depth int) ([]int, error) {
 	if depth >= s.MaxNesting {
 		return nil, fmt.Errorf("lists are nested more than %d deep", s.MaxNesting)
 	}
+	if depth == 0 {
+		count := s.Room()
+		v.kinds, v.bits = slices.Grow(v.kinds, count), slices.Grow(v.bits, count)
+	}
 	shape := []int{0}
 	err := s.List(func(i int) error {
 		if shape[0]++; len(shape) == 1 && v.readPlain(s) {
@@ -75,9 +79,6 @@ func (v *Values) readPlain(s *jsonscan.Scanner) bool {
 		k, bits := float, math.Float64bits(x)
 		if whole {
 			k, bits = integer, uint64(int64(x))
-		}
-		if len(v.kinds) == cap(v.kinds) { // append alone would copy a long list five times over
-			v.kinds, v.bits = slices.Grow(v.kinds, len(v.kinds)), slices.Grow(v.bits, len(v.kinds))
 		}
 		v.kinds, v.bits = append(v.kinds, k), append(v.bits, bits)
 	}
@@ -170,6 +171,12 @@ func (e *UnfitError) Error() string { return e.message }
 // Tensor returns the values as a tensor. None is rounded to an integer or wrapped around.
 func (v *Values) Tensor(spec tensor.Spec) (tensor.Tensor, *UnfitError) {
 	t := tensor.Tensor{Name: spec.Name, Shape: spec.Shape, Data: spec.Datatype.Make(v.Len())}
+	if data, ok := t.Data.([]float64); ok && len(v.texts) == 0 {
+		for i := range data {
+			data[i] = v.float(i)
+		}
+		return t, nil
+	}
 	set := v.setter(&t)
 	for i := range v.kinds {
 		if !set(i) {

@@ -92,7 +92,7 @@ func Compile(m *Model) (*Forest, error) {
 	}
 	for _, t := range c.trees {
 		if t.swept != nil {
-			c.blockCost += blendCost*len(t.swept.blends) + c.block
+			c.blockCost += t.swept.cost() + c.block
 		} else {
 			c.blockCost += stepCost * t.usualDepth * c.block
 		}

@@ -17,10 +17,15 @@ func stepAll(lanes []lane, nodes []flatNode, keys []int64) {
 
 // hack/modules/codegen/kernels writes these. They check no bound: Compile has checked every index.
 
-// blendAll writes the outcome of each blend to the next of the arena's resultLines. There is at least one.
+// settleTwigs writes the outcome of each twig to the next line of result. There is at least one.
 //
 //go:noescape
-func blendAll(arena []byte, blends []blend)
+func settleTwigs(arena, result []byte, twigs []twig)
+
+// blendAll does the same for blends.
+//
+//go:noescape
+func blendAll(arena, result []byte, blends []blend)
 
 // testSets runs one test or more.
 //

@@ -4,13 +4,67 @@
 
 #include "textflag.h"
 
-// func blendAll(arena []byte, blends []byte)
+// func settleTwigs(arena []byte, result []byte, twigs []byte)
 // Requires: AVX, AVX2
-TEXT ·blendAll(SB), NOSPLIT, $0-48
+TEXT ·settleTwigs(SB), NOSPLIT, $0-72
 	MOVQ arena_base+0(FP), AX
-	LEAQ 32768(AX), CX
-	MOVQ blends_base+24(FP), DX
-	MOVQ blends_len+32(FP), BX
+	MOVQ result_base+24(FP), CX
+	MOVQ twigs_base+48(FP), DX
+	MOVQ twigs_len+56(FP), BX
+
+next:
+	MOVL         (DX), SI
+	MOVL         4(DX), DI
+	MOVL         8(DX), R8
+	VPBROADCASTD 12(DX), Y0
+	VPBROADCASTD 16(DX), Y1
+	VPBROADCASTD 20(DX), Y2
+	VPBROADCASTD 24(DX), Y3
+	VPBROADCASTD 28(DX), Y4
+	VPBROADCASTD 32(DX), Y5
+	VPBROADCASTD 36(DX), Y6
+	VPCMPGTB     (AX)(DI*1), Y1, Y7
+	VPBLENDVB    Y7, Y3, Y4, Y7
+	VPCMPGTB     (AX)(R8*1), Y2, Y8
+	VPBLENDVB    Y8, Y5, Y6, Y8
+	VPCMPGTB     (AX)(SI*1), Y0, Y9
+	VPBLENDVB    Y9, Y7, Y8, Y9
+	VMOVDQU      Y9, (CX)
+	VPCMPGTB     32(AX)(DI*1), Y1, Y7
+	VPBLENDVB    Y7, Y3, Y4, Y7
+	VPCMPGTB     32(AX)(R8*1), Y2, Y8
+	VPBLENDVB    Y8, Y5, Y6, Y8
+	VPCMPGTB     32(AX)(SI*1), Y0, Y9
+	VPBLENDVB    Y9, Y7, Y8, Y9
+	VMOVDQU      Y9, 32(CX)
+	VPCMPGTB     64(AX)(DI*1), Y1, Y7
+	VPBLENDVB    Y7, Y3, Y4, Y7
+	VPCMPGTB     64(AX)(R8*1), Y2, Y8
+	VPBLENDVB    Y8, Y5, Y6, Y8
+	VPCMPGTB     64(AX)(SI*1), Y0, Y9
+	VPBLENDVB    Y9, Y7, Y8, Y9
+	VMOVDQU      Y9, 64(CX)
+	VPCMPGTB     96(AX)(DI*1), Y1, Y1
+	VPBLENDVB    Y1, Y3, Y4, Y1
+	VPCMPGTB     96(AX)(R8*1), Y2, Y2
+	VPBLENDVB    Y2, Y5, Y6, Y2
+	VPCMPGTB     96(AX)(SI*1), Y0, Y0
+	VPBLENDVB    Y0, Y1, Y2, Y0
+	VMOVDQU      Y0, 96(CX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000028, DX
+	DECQ         BX
+	JNZ          next
+	VZEROUPPER
+	RET
+
+// func blendAll(arena []byte, result []byte, blends []byte)
+// Requires: AVX, AVX2
+TEXT ·blendAll(SB), NOSPLIT, $0-72
+	MOVQ arena_base+0(FP), AX
+	MOVQ result_base+24(FP), CX
+	MOVQ blends_base+48(FP), DX
+	MOVQ blends_len+56(FP), BX
 
 next:
 	MOVL         (DX), SI

@@ -54,7 +54,7 @@ func planSweep(f *Forest) *sweep {
 	blockCost, saved := 0, 0
 	for _, t := range chosen {
 		t.swept = p.translate(t)
-		blockCost, saved = blockCost+blendCost*(len(t.swept.blends)+2*len(t.swept.tests)), saved+stepCost*t.usualDepth
+		blockCost, saved = blockCost+t.swept.cost(), saved+stepCost*t.usualDepth
 	}
 	// A walk reads each feature too.
 	if saved -= lineCost * (p.plan.lines - inputLines - len(p.plan.inputs)); saved*f.block <= blockCost {
@@ -113,35 +113,55 @@ func (p *planner) collect(t *flatTree) {
 
 // translate takes the nodes backwards, which puts children first and keeps dependent blends apart.
 func (p *planner) translate(t *flatTree) *sweptTree {
-	s := &sweptTree{blends: make([]blend, 0, len(t.nodes)/2), leaves: make([]uint32, 0, len(t.nodes)/2+1)}
-	offsets := make([]uint16, len(t.nodes))
-	for i := len(t.nodes) - 1; i >= 0; i-- {
-		n := &t.nodes[i]
-		if n.left == 0 {
-			offsets[i] = uint16((numberLines + len(s.leaves)) * blockRows)
-			s.leaves = append(s.leaves, uint32(i))
-			continue
+	s := &sweptTree{leaves: make([]uint32, 0, len(t.nodes)/2+1)}
+	// A leaf's line is also its number.
+	lines, heights, inTwig := make([]int, len(t.nodes)), make([]int, len(t.nodes)), make([]bool, len(t.nodes))
+	for i, n := range slices.Backward(t.nodes) {
+		if left := i + int(n.left); left == i {
+			lines[i], s.leaves = numberLines+len(s.leaves), append(s.leaves, uint32(i))
+		} else if heights[i] = 1 + max(heights[left], heights[left+1]); heights[i] == 2 {
+			lines[i], s.twigs = resultLines+len(s.twigs), append(s.twigs, p.twig(s, t.nodes[i:], lines[i:]))
+			inTwig[i], inTwig[left], inTwig[left+1] = true, true, true
 		}
-		line, bound := p.compared(s, n)
-		offsets[i] = uint16((resultLines + len(s.blends)) * blockRows)
-		s.blends = append(s.blends, blend{uint32(line * blockRows), offsets[i+int(n.left)], offsets[i+int(n.left)+1], uint32(bound) * 0x01010101})
 	}
+	for i, n := range slices.Backward(t.nodes) {
+		if left := i + int(n.left); left != i && !inTwig[i] {
+			input, bound := p.compared(s, &n)
+			lines[i] = resultLines + len(s.twigs) + len(s.blends)
+			s.blends = append(s.blends, blend{input, uint16(lines[left] * blockRows), uint16(lines[left+1] * blockRows), bound})
+		}
+	}
+	s.twigs, s.blends = slices.Clone(s.twigs), slices.Clone(s.blends) // without the room to grow
 	return s
 }
 
-// compared returns the line that a split reads, and the signed byte that a row goes left below.
-func (p *planner) compared(s *sweptTree, n *flatNode) (line int, bound byte) {
+// twig takes the nodes and the lines from its split on.
+func (p *planner) twig(s *sweptTree, nodes []flatNode, lines []int) (t twig) {
+	t.inputs[0], t.bounds[0] = p.compared(s, &nodes[0])
+	for side := range uint32(2) {
+		child := nodes[0].left + side
+		left, right := child, child
+		if n := &nodes[child]; n.left != 0 {
+			t.inputs[1+side], t.bounds[1+side] = p.compared(s, n)
+			left, right = child+n.left, child+n.left+1
+		}
+		t.leaves[2*side], t.leaves[2*side+1] = fourTimes(byte(lines[left])), fourTimes(byte(lines[right]))
+	}
+	return t
+}
+
+func fourTimes(b byte) uint32 { return uint32(b) * 0x01010101 }
+
+// compared returns the input and the bound of a split, as a blend has them.
+func (p *planner) compared(s *sweptTree, n *flatNode) (offset, bound uint32) {
 	in, missingLeft := p.input(n)
 	if in.categorical {
-		line = testLines + len(s.tests)
-		test := setTest{input: uint32(in.codeLine * blockRows), output: uint32(line * blockRows)}
-		for code := range maxLeaves {
-			if p.sets[n.limit].has(int64(code)) || code == missingCode && missingLeft {
-				test.bits[code/8] |= 1 << (code % 8)
-			}
+		test := setTest{input: uint32(in.codeLine * blockRows), output: uint32((testLines + len(s.tests)) * blockRows)}
+		if test.bits = p.sets[n.limit].low; missingLeft {
+			test.bits[missingCode/64] |= 1 << (missingCode % 64)
 		}
 		s.tests = append(s.tests, test)
-		return line, 0
+		return test.output, 0
 	}
 	index, _ := slices.BinarySearch(in.limits, n.limit)
 	from := uint32(index - index%(maxLeaves-1))
@@ -149,5 +169,5 @@ func (p *planner) compared(s *sweptTree, n *flatNode) (line int, bound byte) {
 	if i < 0 {
 		i, in.parts = len(in.parts), append(in.parts, part{p.newLine(), from, missingLeft})
 	}
-	return in.parts[i].line, byte(uint32(index)-from+1) ^ bias
+	return uint32(in.parts[i].line * blockRows), fourTimes(byte(uint32(index)-from+1) ^ bias)
 }

@@ -21,6 +21,9 @@ type summer[T float32 | float64] struct {
 	// leafValues has the same for the trees of the sweep, by leaf and not by node.
 	leafValues []T
 
+	// alone is nil unless each leaf is one plain number.
+	alone []grove
+
 	walker
 	// sweeper is nil until a block is large enough for it.
 	sweeper *sweeper
@@ -33,7 +36,7 @@ type summer[T float32 | float64] struct {
 
 // summers returns a maker of evaluators that share the leaves' values.
 func summers[T float32 | float64](f *Forest) func() any {
-	var values, leafValues []T
+	values, leafValues := make([]T, 0, len(f.nodes)), make([]T, 0, len(f.nodes)/2+len(f.trees))
 	for i := range f.trees {
 		t := &f.trees[i]
 		t.firstValue = len(values)
@@ -52,9 +55,10 @@ func summers[T float32 | float64](f *Forest) func() any {
 		}
 	}
 	// The padding lets any byte index any tree's leaves, so that no bound is checked.
-	values, leafValues = slices.Clone(values), slices.Concat(leafValues, make([]T, maxLeaves))
+	leafValues = slices.Concat(leafValues, make([]T, maxLeaves))
+	alone := groves(f.trees)
 	return func() any {
-		return &summer[T]{Forest: f, values: values, leafValues: leafValues, row: make([]float64, len(f.base))}
+		return &summer[T]{Forest: f, alone: alone, values: values, leafValues: leafValues, row: make([]float64, len(f.base))}
 	}
 }
 
@@ -72,7 +76,10 @@ func (e *summer[T]) sum(rows []float64) {
 	n := len(rows) / e.columns
 	e.rows, e.keys = rows, e.keys[:0]
 	defer func() { e.rows = nil }()
-	e.start(n)
+	if e.start(n); n == 1 && e.alone != nil {
+		e.addAlone()
+		return
+	}
 	sweeps := e.sweep != nil && n >= e.sweep.leastRows
 	if sweeps {
 		if e.sweeper == nil {
@@ -138,8 +145,9 @@ func addByLeaf[T float32 | float64](sums []T, values *[maxLeaves]T, leaves []byt
 	}
 }
 
-func (e *summer[T]) addWalked(trees []flatTree, n int) {
-	stride := len(e.readings)
+// readKeys makes the block's keys, once.
+func (e *summer[T]) readKeys(n int) (stride int) {
+	stride = len(e.readings)
 	if len(e.keys) == 0 {
 		// A leaf reads the first key, so there must be one.
 		e.keys = slices.Grow(e.keys, n*stride+1)[:n*stride+1]
@@ -147,15 +155,17 @@ func (e *summer[T]) addWalked(trees []flatTree, n int) {
 			e.arithmetic.keys(e.keys[r*stride:], e.readings, e.rows[r*e.columns:])
 		}
 	}
-	steps, depth := 0, 0
+	return stride
+}
+
+func (e *summer[T]) addWalked(trees []flatTree, n int) {
+	stride := e.readKeys(n)
 	for i := range trees {
-		t := &trees[i]
-		steps, depth = steps+t.usualDepth, max(depth, t.depth)
 		for r := range n {
-			e.lanes[i*n+r] = lane{t.first, uint32(r * stride)}
+			e.lanes[i*n+r] = lane{trees[i].first, uint32(r * stride)}
 		}
 	}
-	e.descend(e.Forest, len(trees)*n, e.keys, (steps+len(trees)-1)/len(trees), depth)
+	e.descend(e.Forest, len(trees)*n, e.keys, depthsOf(trees))
 	for i := range trees {
 		t, lanes := &trees[i], e.lanes[i*n:][:n]
 		if t.linear != nil {

@@ -18,7 +18,7 @@ const maxLeaves = 256
 const (
 	// numberLines hold their own number in every byte. They stand for the leaves.
 	numberLines = 0
-	// resultLines hold, for each split of one tree, the leaf that each row reaches from it.
+	// resultLines hold, for each twig and blend of one tree, the leaf that each row reaches from it.
 	resultLines = numberLines + maxLeaves
 	// testLines hold the outcome of each of one tree's splits on categories.
 	testLines = resultLines + maxLeaves
@@ -43,19 +43,33 @@ type blend struct {
 	bound uint32
 }
 
+// twig is a split whose grandchildren are leaves. It is settled in registers, as loads and stores are what
+// the sweep is short of. A child that is a leaf stands twice among the four.
+type twig struct {
+	// These are those of the split, its left child and its right child, as in a blend.
+	inputs, bounds [3]uint32
+	// leaves are four times the number of each.
+	leaves [4]uint32
+}
+
 // setTest turns a line of codes into a line that is -1 where a code is in the set, and 0 elsewhere.
 type setTest struct {
-	bits          [maxLeaves / 8]byte
+	bits          [maxLeaves / 64]uint64
 	input, output uint32
 }
 
-// sweptTree is a tree as the sweep reads it. The root's blend is the last.
+// sweptTree is a tree as the sweep reads it. The root's twig or blend is the last.
 type sweptTree struct {
 	tests  []setTest
+	twigs  []twig
 	blends []blend
 	// leaves has the node of each leaf's number.
 	leaves     []uint32
 	firstValue int
+}
+
+func (t *sweptTree) cost() int {
+	return blendCost * (len(t.blends) + len(t.twigs)*3/2 + 2*len(t.tests))
 }
 
 // sweeper is one goroutine's arena.
@@ -81,8 +95,13 @@ func (w *sweeper) leaves(t *sweptTree) []byte {
 	if len(t.tests) > 0 {
 		testSets(w.arena, t.tests)
 	}
-	blendAll(w.arena, t.blends)
-	return w.line(resultLines + len(t.blends) - 1)
+	if len(t.twigs) > 0 {
+		settleTwigs(w.arena, w.arena[resultLines*blockRows:], t.twigs)
+	}
+	if len(t.blends) > 0 {
+		blendAll(w.arena, w.arena[(resultLines+len(t.twigs))*blockRows:], t.blends)
+	}
+	return w.line(resultLines + len(t.twigs) + len(t.blends) - 1)
 }
 
 // load fills the input lines.

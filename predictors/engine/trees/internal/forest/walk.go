@@ -11,6 +11,17 @@ type lane struct {
 	node, keys uint32
 }
 
+// depths are those of trees that are walked together.
+type depths struct{ usual, greatest int }
+
+func depthsOf(trees []flatTree) (d depths) {
+	for i := range trees {
+		d.usual, d.greatest = d.usual+trees[i].usualDepth, max(d.greatest, trees[i].depth)
+	}
+	d.usual = (d.usual + len(trees) - 1) / len(trees)
+	return d
+}
+
 // walker moves lanes to their leaves.
 type walker struct {
 	lanes [maxLanes]lane
@@ -20,13 +31,13 @@ type walker struct {
 
 // descend takes the first lanes down. All take the steps that most need, since a leaf leads to itself and
 // that is the cheapest loop. The rest then go on alone, if any tree is deeper than that.
-func (w *walker) descend(f *Forest, count int, keys []int64, steps, depth int) {
+func (w *walker) descend(f *Forest, count int, keys []int64, d depths) {
 	lanes, nodes := w.lanes[:count], f.nodes
 	if len(f.sets) == 0 {
-		for range steps {
+		for range d.usual {
 			stepAll(lanes, nodes, keys)
 		}
-		if steps >= depth {
+		if d.usual >= d.greatest {
 			return
 		}
 	}

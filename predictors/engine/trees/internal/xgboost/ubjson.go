@@ -109,11 +109,7 @@ func (u *ubjson) typedList() (any, error) {
 		return nil, err
 	}
 	numbers := make([]float64, count)
-	for i := range numbers {
-		if numbers[i], err = u.number(marker); err != nil {
-			return nil, err
-		}
-	}
+	u.fill(numbers, marker)
 	return numbers, nil
 }
 
@@ -153,23 +149,33 @@ func (u *ubjson) number(marker byte) (float64, error) {
 	if len(u.rest) < size {
 		return 0, errCutShort
 	}
-	raw := u.rest[:size]
-	u.rest = u.rest[size:]
-	switch marker {
-	case 'i':
-		return float64(int8(raw[0])), nil
-	case 'U':
-		return float64(raw[0]), nil
-	case 'I':
-		return float64(int16(binary.BigEndian.Uint16(raw))), nil
-	case 'l':
-		return float64(int32(binary.BigEndian.Uint32(raw))), nil
-	case 'L':
-		return float64(int64(binary.BigEndian.Uint64(raw))), nil
-	case 'd':
-		return float64(math.Float32frombits(binary.BigEndian.Uint32(raw))), nil
+	var one [1]float64
+	u.fill(one[:], marker)
+	return one[0], nil
+}
+
+// fill reads numbers of one type, whose bytes are known to be there.
+func (u *ubjson) fill(numbers []float64, marker byte) {
+	raw, size := u.rest, numberSizes[marker]
+	u.rest = raw[len(numbers)*size:]
+	for i := range numbers {
+		switch raw := raw[i*size:]; marker {
+		case 'd':
+			numbers[i] = float64(math.Float32frombits(binary.BigEndian.Uint32(raw)))
+		case 'l':
+			numbers[i] = float64(int32(binary.BigEndian.Uint32(raw)))
+		case 'i':
+			numbers[i] = float64(int8(raw[0]))
+		case 'U':
+			numbers[i] = float64(raw[0])
+		case 'I':
+			numbers[i] = float64(int16(binary.BigEndian.Uint16(raw)))
+		case 'L':
+			numbers[i] = float64(int64(binary.BigEndian.Uint64(raw)))
+		default:
+			numbers[i] = math.Float64frombits(binary.BigEndian.Uint64(raw))
+		}
 	}
-	return math.Float64frombits(binary.BigEndian.Uint64(raw)), nil
 }
 
 func (u *ubjson) marker() (byte, error) {
