@@ -51,8 +51,9 @@ func benchModel(m *model) (results []*result) {
 	names := []string{salver, kserveName, mlserverName}
 	main := m.name == "xgboost"
 	if main {
-		results, names = append(results, benchStartup(m, names)), append(names, batching, empty)
+		results, names = append(results, benchStartup(m, names)), append(names, batching)
 	}
+	names = append(names, empty)
 	var servers []*server
 	for _, name := range names {
 		s := startServer(name, m)
@@ -106,7 +107,7 @@ func benchWork(servers []*server, w work, between func()) *result {
 			score float64
 		)
 		for _, form := range s.forms {
-			if family(form) != family(w.own) || s.name == salver && form != w.own || (s.name == batching || s.yardstick) && w.connections == 1 {
+			if family(form) != family(w.own) || s.name == salver && form != w.own || s.name == batching && w.connections == 1 || s.yardstick && w.rows > 1 {
 				continue
 			}
 			l := newLoad(s, w, form)
@@ -138,7 +139,9 @@ func benchOverhead(servers []*server, w work) []*result {
 	above := &result{Work: titles[m.name] + ", the time above a bare predict", Unit: seconds, Target: 4}
 	for _, s := range whole.Sides {
 		for round, took := range s.Samples {
-			above.add(s.Name, took-bare[round])
+			if !s.Yardstick {
+				above.add(s.Name, took-bare[round])
+			}
 		}
 	}
 	return []*result{whole, above}

@@ -31,7 +31,7 @@ def decode(layout: list[dict[str, Any]], data: memoryview) -> Arrays:
         if entry["name"] in arrays:
             raise ValueError(f"the input {entry['name']!r} occurs twice")
         flat = decode_strings(part) if entry["datatype"] == "BYTES" else np.frombuffer(part, DTYPES[entry["datatype"]])
-        arrays[entry["name"]] = np.require(flat, requirements="A").reshape(entry["shape"] or ())
+        arrays[entry["name"]] = (flat if flat.flags.aligned else flat.copy()).reshape(entry["shape"] or ())
     return arrays
 
 
@@ -73,6 +73,8 @@ def encode_string(value: Any) -> bytes:
 
 
 def to_array(value: Any) -> Array:
+    if type(value) is np.ndarray and value.dtype.kind in "biuf":
+        return value
     if hasattr(value, "detach"):  # a PyTorch tensor, which may be of a type that numpy lacks
         value = value.detach().cpu()
         value = (value.float() if "bfloat" in str(value.dtype) else value).numpy()
@@ -124,6 +126,8 @@ def from_result(name: str, result: Any) -> Arrays:
     """Name what a model returned. A table or a mapping gives an array for each key."""
     if result is None:
         raise RuntimeError(f"{name} returned None")
+    if type(result) is np.ndarray:
+        return {name: to_array(result)}
     if isinstance(result, list) and result and all(isinstance(row, Mapping) for row in result):
         keys = dict.fromkeys(key for row in result for key in row)
         result = {key: [row.get(key) for row in result] for key in keys}

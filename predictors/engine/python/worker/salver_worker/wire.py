@@ -14,10 +14,12 @@ class Channel:
         self.socket = socket.socket(fileno=descriptor)
         self.socket.set_inheritable(False)
         self.socket.setblocking(True)
+        # A small message then takes one system call.
+        self.reader = self.socket.makefile("rb")
 
     def receive(self) -> tuple[Header, memoryview]:
         header_size, data_size = SIZES.unpack(self._read(SIZES.size))
-        return json.loads(self._read(header_size)), memoryview(self._read(data_size))
+        return json.loads(self._read(header_size).decode()), memoryview(self._read(data_size))
 
     def send(self, header: Header, data: bytes = b"") -> None:
         text = json.dumps(header).encode()
@@ -25,9 +27,6 @@ class Channel:
 
     def _read(self, size: int) -> bytearray:
         data = bytearray(size)
-        rest = memoryview(data)
-        while rest:
-            if not (count := self.socket.recv_into(rest)):
-                raise SystemExit  # the server has gone
-            rest = rest[count:]
+        if self.reader.readinto(data) < size:
+            raise SystemExit  # the server has gone
         return data

@@ -138,26 +138,29 @@ func (c *compiler) flatten(tree Tree) (flatTree, error) {
 			return flatTree{}, fmt.Errorf("node %d: %w", index, err)
 		}
 	}
-	flat.usualDepth = flat.meanDepth()
+	flat.usualDepth = flat.usual()
 	return flat, nil
 }
 
-// meanDepth rounds up. It weighs the leaves by their training rows, or else as if each split halved those.
-func (t *flatTree) meanDepth() int {
+// usual returns the depth by which three in four rows are at a leaf. It goes by the training rows, or else as if
+// each split halved those.
+func (t *flatTree) usual() (depth int) {
 	shares := make([]float64, len(t.nodes))
 	shares[0] = 1
-	mean := 0.0
-	for i, node := range t.nodes {
-		if left := uint32(i) + node.left; node.left != 0 {
-			mean += shares[i]
-			shares[left] = shares[i] * t.share(uint32(i), left)
-			shares[left+1] = shares[i] - shares[left]
+	for first, end := 0, 1; depth < t.depth; depth++ {
+		moving, next := 0.0, end
+		for i := first; i < end; i++ {
+			if left := i + int(t.nodes[i].left); left != i {
+				shares[left] = shares[i] * t.share(uint32(i), uint32(left))
+				shares[left+1] = shares[i] - shares[left]
+				moving, next = moving+shares[i], left+2
+			}
+		}
+		if first, end = end, next; moving <= 0.25 {
+			break
 		}
 	}
-	if !(mean >= 0 && mean < float64(t.depth)) { // the covers of a corrupt file may be anything
-		return t.depth
-	}
-	return int(math.Ceil(mean))
+	return depth
 }
 
 // breadthFirst lists the nodes that the root leads to. Pruning leaves others behind.

@@ -7,14 +7,6 @@ import "golang.org/x/sys/cpu"
 // vectors says whether the kernels in kernels_amd64.s may run. GODEBUG=cpu.avx2=off turns them off.
 var vectors = cpu.X86.HasAVX2
 
-func stepAll(lanes []lane, nodes []flatNode, keys []int64) {
-	if vectors {
-		stepLanes(lanes, nodes, keys)
-	} else {
-		stepAllPortable(lanes, nodes, keys)
-	}
-}
-
 // hack/modules/codegen/kernels writes these. They check no bound: Compile has checked every index.
 
 // settleTwigs writes the outcome of each twig to the next line of result. There is at least one.
@@ -38,7 +30,7 @@ func testSets(arena []byte, tests []setTest)
 //go:noescape
 func rank(ranks []uint32, keys, limits []int64)
 
-// stepLanes is stepAllPortable, for one lane or more.
+// stepLanes is one step of Forest.advance, for one lane or more and no split on categories.
 //
 //go:noescape
 func stepLanes(lanes []lane, nodes []flatNode, keys []int64)

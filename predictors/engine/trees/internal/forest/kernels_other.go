@@ -2,10 +2,10 @@
 
 package forest
 
-// Without vectors every tree is walked, and so nothing calls the sweep's kernels.
+// Without vectors every tree is walked in Go, and nothing calls the kernels.
 var (
 	vectors     = false
-	stepAll     = stepAllPortable
+	stepLanes   func(lanes []lane, nodes []flatNode, keys []int64)
 	settleTwigs func(arena, result []byte, twigs []twig)
 	blendAll    func(arena, result []byte, blends []blend)
 	testSets    func(arena []byte, tests []setTest)

@@ -16,9 +16,9 @@ type evaluator interface {
 // every path, because the rounding of a sum depends on it.
 type summer[T float32 | float64] struct {
 	*Forest
-	// values has each tree's, from its first: for each of its sums, one for each node.
+	// values has each tree's, from its first.
 	values []T
-	// leafValues has the same for the trees of the sweep, by leaf and not by node.
+	// leafValues has those of the swept trees: for each of a tree's sums, one for each leaf.
 	leafValues []T
 
 	// alone is nil unless each leaf is one plain number.
@@ -40,10 +40,8 @@ func summers[T float32 | float64](f *Forest) func() any {
 	for i := range f.trees {
 		t := &f.trees[i]
 		t.firstValue = len(values)
-		for s := range t.width {
-			for node := range t.nodes {
-				values = append(values, T(t.values[node*t.width+s]))
-			}
+		for _, value := range t.values {
+			values = append(values, T(value))
 		}
 		if t.swept != nil {
 			t.swept.firstValue = len(leafValues)
@@ -173,11 +171,14 @@ func (e *summer[T]) addWalked(trees []flatTree, n int) {
 			continue
 		}
 		for s := range t.width {
-			sums, first := e.sums[(t.sum+s)*n:][:n], t.firstValue+s*len(t.nodes)-int(t.first)
-			for r, l := range lanes {
-				sums[r] += e.values[first+int(l.node)]
-			}
+			addByNode(e.sums[(t.sum+s)*n:], e.values[t.firstValue+s:], lanes, t.first, t.width)
 		}
+	}
+}
+
+func addByNode[T float32 | float64](sums, values []T, lanes []lane, first uint32, width int) {
+	for r, l := range lanes {
+		sums[r] += values[int(l.node-first)*width]
 	}
 }
 

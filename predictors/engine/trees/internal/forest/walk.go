@@ -25,55 +25,60 @@ func depthsOf(trees []flatTree) (d depths) {
 // walker moves lanes to their leaves.
 type walker struct {
 	lanes [maxLanes]lane
-	// moving lists the lanes that may not have arrived.
-	moving [maxLanes]uint16
+	// rest has the lanes that have not arrived, and places says where each belongs.
+	rest   [maxLanes]lane
+	places [maxLanes]uint16
 }
+
+// leap is how many steps the rest take between two looks at which have arrived.
+const leap = 3
 
 // descend takes the first lanes down. All take the steps that most need, since a leaf leads to itself and
 // that is the cheapest loop. The rest then go on alone, if any tree is deeper than that.
 func (w *walker) descend(f *Forest, count int, keys []int64, d depths) {
-	lanes, nodes := w.lanes[:count], f.nodes
-	if len(f.sets) == 0 {
-		for range d.usual {
-			stepAll(lanes, nodes, keys)
-		}
-		if d.usual >= d.greatest {
+	if f.advance(w.lanes[:count], keys, d.usual); d.usual >= d.greatest {
+		return
+	}
+	for i := range count {
+		w.places[i] = uint16(i)
+	}
+	for depth := d.usual; depth < d.greatest; depth += leap {
+		if count = w.gather(count, f.nodes); count == 0 {
 			return
 		}
-	}
-	for i := range lanes {
-		w.moving[i] = uint16(i)
-	}
-	for count > 0 {
-		count = w.stepMoving(count, f, keys)
-	}
-}
-
-func stepAllPortable(lanes []lane, nodes []flatNode, keys []int64) {
-	for i := range lanes {
-		l := &lanes[i]
-		node := &nodes[l.node]
-		l.node += node.step(keys[l.keys+node.key])
-	}
-}
-
-// stepMoving returns how many lanes are still moving.
-func (w *walker) stepMoving(count int, f *Forest, keys []int64) (still int) {
-	nodes := f.nodes
-	for _, i := range w.moving[:count] {
-		l := &w.lanes[i%maxLanes]
-		node := &nodes[l.node]
-		var step uint32
-		if node.key&onSet == 0 {
-			step = node.step(keys[l.keys+node.key])
-		} else {
-			step = f.stepOnSet(node, keys[l.keys+node.key-onSet])
+		f.advance(w.rest[:count], keys, min(leap, d.greatest-depth))
+		for i, place := range w.places[:count] {
+			w.lanes[place%maxLanes] = w.rest[i]
 		}
-		l.node += step
-		w.moving[uint(still)%maxLanes] = i
-		still += int(min(step, 1))
 	}
-	return still
+}
+
+// gather keeps those of the first places whose lanes are not at a leaf. It has no branch on that.
+func (w *walker) gather(count int, nodes []flatNode) (kept int) {
+	for _, place := range w.places[:count] {
+		l := w.lanes[place%maxLanes]
+		w.rest[uint(kept)%maxLanes], w.places[uint(kept)%maxLanes] = l, place
+		kept += int(min(nodes[l.node].left, 1))
+	}
+	return kept
+}
+
+func (f *Forest) advance(lanes []lane, keys []int64, steps int) {
+	for range steps {
+		if vectors && len(f.sets) == 0 {
+			stepLanes(lanes, f.nodes, keys)
+			continue
+		}
+		nodes := f.nodes
+		for i := range lanes {
+			l := &lanes[i]
+			if node := &nodes[l.node]; node.key&onSet == 0 {
+				l.node += node.step(keys[l.keys+node.key])
+			} else {
+				l.node += f.stepOnSet(node, keys[l.keys+node.key-onSet])
+			}
+		}
+	}
 }
 
 // step compiles to no branch, since the processor cannot guess the way that a row takes.
