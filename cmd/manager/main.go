@@ -5,6 +5,7 @@ import (
 	"flag"
 	"log/slog"
 	"os"
+	"runtime/debug"
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
@@ -20,6 +21,11 @@ func main() {
 	options.BindFlags(flag.CommandLine)
 	verbosity := flag.Int("v", 0, "how much to log: 1 adds every write")
 	flag.Parse()
+
+	// Nearly all of the heap is the cache, and by default garbage could take as much again.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 
 	logger := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: slog.Level(-*verbosity)}))
 	ctrl.SetLogger(logger)

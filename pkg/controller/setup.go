@@ -24,6 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/controller/apply"
 	"github.com/salver-dev/salver/pkg/deployer"
 )
 
@@ -42,17 +43,17 @@ func CacheOptions() (cache.Options, error) {
 	if err != nil {
 		return cache.Options{}, err
 	}
-	everything := cache.ByObject{Label: labels.Everything(), Transform: cache.TransformStripManagedFields()}
+	everything := cache.ByObject{Label: labels.Everything()}
 	return cache.Options{
 		DefaultLabelSelector: labels.NewSelector().Add(*labelled),
+		DefaultTransform:     apply.TrimOwnership,
 		ByObject: map[client.Object]cache.ByObject{
 			&v1beta1.InferenceService{}:      everything,
 			&v1beta1.ServingRuntime{}:        everything,
 			&v1beta1.ClusterServingRuntime{}: everything,
 			// Anyone's autoscaler may aim at one of our workloads.
-			&autoscalingv2.HorizontalPodAutoscaler{}: {Label: labels.Everything()},
+			&autoscalingv2.HorizontalPodAutoscaler{}: everything,
 			&corev1.ServiceAccount{}:                 {Label: labels.Everything(), Transform: trimAccount},
-			&corev1.Pod{}:                            {Transform: cache.TransformStripManagedFields()},
 		},
 	}, nil
 }

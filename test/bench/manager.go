@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -63,7 +64,7 @@ func benchManager() []*result {
 	)
 	before := 0
 	for _, count := range []int{1, 200, 2000, 2000} {
-		name := fmt.Sprint(count)
+		name := "With " + humanize.Comma(int64(count))
 		if count == before {
 			name += ", and 10,000 other pods and Secrets each"
 			b.addUnrelated()

@@ -110,14 +110,21 @@ func report(part string, results []*result) {
 			}
 		}
 	}
-	table := "| Work | " + strings.Join(names, " | ") + " | Ratio | Target |\n" + strings.Repeat("|---", len(names)+3) + "|\n"
+	row := func(work string, cells []string, ratio, target string) string {
+		if slices.ContainsFunc(results, func(r *result) bool { return !math.IsInf(r.ratio(), 0) }) {
+			cells = append(slices.Clone(cells), ratio, target)
+		}
+		return "| " + work + " | " + strings.Join(cells, " | ") + " |\n"
+	}
+	table := row("Work", names, "Ratio", "Target")
+	table += strings.Repeat("|---", strings.Count(table, "|")-1) + "|\n"
 	for _, r := range results {
 		cells := make([]string, len(names))
 		for _, s := range r.Sides {
 			cells[slices.Index(names, s.Name)] = r.figure(s)
 		}
 		ratio, target := r.verdict()
-		table += fmt.Sprintf("| %s | %s | %s | %s |\n", r.Work, strings.Join(cells, " | "), ratio, target)
+		table += row(r.Work, cells, ratio, target)
 	}
 	fmt.Print(table)
 	check(os.WriteFile(filepath.Join(*outDir, part+".md"), []byte(table), 0o644))

@@ -15,12 +15,26 @@ import (
 // with those keys, "v:…" for a value in a set. A leaf, or a subtree owned whole, is empty.
 type fieldSet map[string]fieldSet
 
+// TrimOwnership is a cache's transform. It drops what others own of an object, which nothing here reads.
+func TrimOwnership(item any) (any, error) {
+	if object, ok := item.(client.Object); ok && len(object.GetManagedFields()) > 0 {
+		var kept []metav1.ManagedFieldsEntry
+		if i := slices.IndexFunc(object.GetManagedFields(), isOurs); i >= 0 {
+			kept = append(kept, object.GetManagedFields()[i])
+		}
+		object.SetManagedFields(kept)
+	}
+	return item, nil
+}
+
+func isOurs(entry metav1.ManagedFieldsEntry) bool {
+	return entry.Manager == FieldManager && entry.Operation == metav1.ManagedFieldsOperationApply && entry.FieldsV1 != nil
+}
+
 func ownedFields(live client.Object) (fields fieldSet) {
 	for _, entry := range live.GetManagedFields() {
-		if entry.Manager == FieldManager && entry.Operation == metav1.ManagedFieldsOperationApply && entry.FieldsV1 != nil {
-			if json.Unmarshal(entry.FieldsV1.Raw, &fields) != nil {
-				return nil
-			}
+		if isOurs(entry) && json.Unmarshal(entry.FieldsV1.Raw, &fields) != nil {
+			return nil
 		}
 	}
 	return fields
