@@ -114,9 +114,8 @@ func (p place) add(texts ...string) {
 	}
 }
 
-func (p place) rename(key string) place {
+func (p place) rename(key string) {
 	p.parent.node.Content[slices.Index(p.parent.node.Content, p.node)-1].Value = key
-	return p.parent.get(key)
 }
 
 // detach takes the field out with its comments, and returns the index that it had.

@@ -103,7 +103,7 @@ func (l *load) run(lasts time.Duration) (float64, error) {
 					checked[n], err = body, l.verify(n, body, jsonLength)
 				}
 				if err != nil {
-					return fmt.Errorf("%s, %s: %w", l.server.name, l.form, err)
+					return fmt.Errorf("%s, %s: %w", l.name, l.form, err)
 				}
 			}
 			return nil

@@ -122,7 +122,7 @@ func benchWork(servers []*server, w work, between func()) *result {
 	}
 	for range *repeats {
 		for _, l := range loads {
-			r.add(l.server.name, must(l.run(*turn)))
+			r.add(l.name, must(l.run(*turn)))
 		}
 		between()
 	}

@@ -40,7 +40,14 @@ def xgboost(path, x, y, rounds=500, **params):
 
 
 def lightgbm(path, x, y, categorical=0, **params):
-    params = {"objective": "binary", "num_leaves": 63, "learning_rate": 0.05, "verbose": -1, "deterministic": True, **params}
+    params = {
+        "objective": "binary",
+        "num_leaves": 63,
+        "learning_rate": 0.05,
+        "verbose": -1,
+        "deterministic": True,
+        **params,
+    }
     booster = lgb.train(params, lgb.Dataset(x, y, categorical_feature=list(range(categorical))), 500)
     booster.save_model(path)
     return booster.predict
