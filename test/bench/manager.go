@@ -66,7 +66,7 @@ func benchManager() []*result {
 	for _, count := range []int{1, 200, 2000, 2000} {
 		name := "With " + humanize.Comma(int64(count))
 		if count == before {
-			name += ", and 10,000 other pods and Secrets each"
+			name += ", beside 10,000 pods and 10,000 Secrets of others"
 			b.addUnrelated()
 		} else {
 			used := b.metric("process_cpu_seconds_total")

@@ -42,7 +42,7 @@ func startServer(name string, m *model) *server {
 		s.cmd = onServerCore("bin/predictor", "--name=m", "--host=127.0.0.1", "--port="+port, "--format="+m.Format, "--storage-uri="+m.path(),
 			"--model-dir="+*outDir, "--python="+*python)
 	case kserveName:
-		s.forms = []string{v1JSON, v2Binary, grpcRaw}
+		s.forms = []string{v1JSON, v2JSON, v2Binary, grpcRaw, grpcTyped}
 		s.cmd = onServerCore(filepath.Join(*kserve, "bin/python"), "-B", "test/bench/peers/with_kserve.py", m.Format, m.path(), port, grpcPort)
 	case empty:
 		s.forms, s.yardstick = []string{v1JSON}, true

@@ -38,6 +38,13 @@ var works = map[string][]work{
 	"pipeline": {{"1 row of JSON", 1, 1, v1JSON, 0}},
 }
 
+func worksOf(model string) []work {
+	if own, ok := works[model]; ok {
+		return own
+	}
+	return []work{manyRows(0)}
+}
+
 func benchServers() (results []*result) {
 	for _, name := range slices.Concat([]string{"xgboost", "lightgbm", "forest", "pipeline"}, lessKind) {
 		if chosen(name) {
@@ -60,10 +67,7 @@ func benchModel(m *model) (results []*result) {
 		defer s.stop()
 		servers = append(servers, s)
 	}
-	todo := works[m.name]
-	if todo == nil {
-		todo = []work{manyRows(0)}
-	}
+	todo := worksOf(m.name)
 	if m.name == "pipeline" {
 		return benchOverhead(servers, todo[0])
 	}
@@ -150,10 +154,10 @@ func benchOverhead(servers []*server, w work) []*result {
 // loadAlone sends one work, by its title, to a Salver that runs already, as under a profiler.
 func loadAlone(address, name, title string) {
 	s := &server{name: salver, model: readModel(name), http: address, grpc: address, forms: []string{v1JSON, v2JSON, v2Binary, grpcRaw}}
-	for _, w := range works[name] {
-		if strings.HasPrefix(w.title, title) {
-			r := benchWork([]*server{s}, w, func() {})
-			fmt.Println(r.Work+":", r.figure(r.Sides[0]))
-		}
+	i := slices.IndexFunc(worksOf(name), func(w work) bool { return strings.HasPrefix(w.title, title) })
+	if i < 0 {
+		panic(fmt.Sprintf("%s has the works %v", name, worksOf(name)))
 	}
+	r := benchWork([]*server{s}, worksOf(name)[i], func() {})
+	fmt.Println(r.Work+":", r.figure(r.Sides[0]))
 }

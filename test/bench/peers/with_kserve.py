@@ -20,11 +20,15 @@ class Model(kserve.Model):
             return {"predictions": self.call(np.array(payload["instances"], self.dtype)).tolist()}
         result = self.call(payload.inputs[0].as_numpy())
         output = kserve.InferOutput("predict", list(result.shape), from_np_dtype(result.dtype))
-        output.set_data_from_numpy(result, binary_data=True)
-        return kserve.InferResponse(payload.id or "1", self.name, [output], use_binary_outputs=True)
+        binary = payload.from_grpc or payload.use_binary_outputs
+        output.set_data_from_numpy(result, binary_data=binary)
+        return kserve.InferResponse(payload.id or "1", self.name, [output], use_binary_outputs=binary)
 
 
 model_format, path, http_port, grpc_port = sys.argv[1:]
+if model_format != "sklearn":
+    # XGBoost and LightGBM import it if it is there, and an image for them would not have it.
+    sys.modules["sklearn"] = None
 logging.disable(logging.INFO)
 server = kserve.ModelServer(
     http_port=int(http_port), grpc_port=int(grpc_port), enable_latency_logging=False, timeout_keep_alive=3600
