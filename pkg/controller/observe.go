@@ -98,6 +98,11 @@ func (p *pass) observePods(ctx context.Context) (map[string][]deployer.Pod, erro
 			continue
 		}
 		mode := pod.Labels[v1beta1.ModeLabel]
+		if failure := diagnosis.OnProbation(pod, time.Now()); failure != nil {
+			p.recheckWithin(time.Second)
+			pods[mode] = append(pods[mode], deployer.Pod{Labels: pod.Labels, Failure: failure})
+			continue
+		}
 		pods[mode] = append(pods[mode], deployer.Pod{Labels: pod.Labels, Ready: diagnosis.IsReady(pod), Failure: p.diagnose(ctx, pod)})
 	}
 	return pods, nil

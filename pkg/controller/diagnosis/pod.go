@@ -41,6 +41,22 @@ func IsReady(pod *corev1.Pod) bool {
 	return condition(pod, corev1.PodReady).Status == corev1.ConditionTrue
 }
 
+// Probation is how long a restarted container must run before its pod's readiness counts. Behind Knative's
+// proxy it has no probe of its own, and so is ready for the moment that it takes to crash again.
+const Probation = 3 * time.Second
+
+// OnProbation returns how a ready pod's container last ended, if it has run for less than Probation since.
+func OnProbation(pod *corev1.Pod, now time.Time) *deployer.Failure {
+	container := &pod.Spec.Containers[0]
+	for _, status := range pod.Status.ContainerStatuses {
+		if running := status.State.Running; status.Name == container.Name && container.ReadinessProbe == nil && IsReady(pod) &&
+			running != nil && now.Sub(running.StartedAt.Time).Abs() < Probation {
+			return exited(container, status.LastTerminationState.Terminated)
+		}
+	}
+	return nil
+}
+
 func condition(pod *corev1.Pod, conditionType corev1.PodConditionType) corev1.PodCondition {
 	for _, c := range pod.Status.Conditions {
 		if c.Type == conditionType {
