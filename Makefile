@@ -10,9 +10,10 @@ CODEGEN = go tool -modfile=hack/modules/codegen/go.mod
 PROTO = predictors/protocol/grpc/inference
 KERNELS = predictors/engine/trees/internal/forest/kernels_amd64.s
 SDK_TYPES = python/src/salver/types.py
-GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml $(PROTO) $(SDK_TYPES) $(KERNELS) charts
+GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml $(PROTO) $(SDK_TYPES) $(KERNELS) charts docs/api.md
 # test/outoftree is a module of its own, and its go.work joins it to this one.
 OUTOFTREE = test/outoftree
+SPECS = $(if $(FOCUS),'--focus=$(FOCUS)')
 
 .PHONY: help
 help: ## List the targets
@@ -52,7 +53,15 @@ test-frameworks: ## Test PyTorch, TensorFlow and Hugging Face models (1 GB of do
 
 .PHONY: e2e
 e2e: ## Run the end-to-end suite on the real cluster (root); FOCUS=text picks specs
-	@hack/e2e $(if $(FOCUS),'--focus=$(FOCUS)')
+	@hack/e2e --label-filter='!slow' $(SPECS)
+
+.PHONY: chaos
+chaos: ## Cause faults on the real cluster, under load (root); FOCUS=text picks scenarios, and SEED=N other moments
+	@hack/e2e --label-filter=chaos --seed=$(or $(SEED),1) --timeout=1h $(SPECS)
+
+.PHONY: soak
+soak: ## Watch the manager's and the predictor's memory, goroutines and files for ten minutes (root)
+	@hack/e2e --label-filter=soak
 
 .PHONY: bench
 bench: ## Measure Salver beside its peers; PARTS=servers picks a part, and ONLY=xgboost a model
@@ -63,10 +72,11 @@ lint: ## Run golangci-lint, ruff, mypy and shellcheck
 	@hack/lint
 
 .PHONY: generate
-generate: ## Write the CRDs, the manager's role, the Helm chart, the deep-copy and gRPC code, the assembly and the SDK's classes
+generate: ## Write the CRDs, the manager's role, the Helm chart, the deep-copy and gRPC code, the assembly, the SDK's classes and the API reference
 	$(CODEGEN) controller-gen object crd rbac:roleName=salver-manager paths='{./apis/...,./pkg/controller/...,./pkg/deployer/...}' \
 		output:crd:dir=config/crd output:rbac:dir=config/rbac
-	go run ./hack/crdtrim config/crd/serving.*.yaml
+	go run ./hack/crds config/crd/serving.*.yaml
+	go run ./hack/apidocs docs/api.md config/crd/serving.salver.dev_{inferenceservices,servingruntimes}.yaml
 	go run ./hack/chart charts/salver
 	kernels=$$(go -C hack/modules/codegen run ./kernels); echo "$$kernels" >$(KERNELS)
 	"$$(hack/env proto)"/bin/protoc $(PROTO)/inference.proto $(foreach p,go go-grpc, \

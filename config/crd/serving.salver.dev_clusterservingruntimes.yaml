@@ -160,7 +160,7 @@ spec:
                                     - type: string
                                     description: Specifies the output format of the
                                       exposed resources, defaults to "1"
-                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                    pattern: ^[+-]?(\d{1,32}(\.\d{0,32})?|\.\d{1,32})([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?$
                                     x-kubernetes-int-or-string: true
                                   resource:
                                     description: 'Required: resource to select'
@@ -299,7 +299,7 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            pattern: ^[+-]?(\d{1,32}(\.\d{0,32})?|\.\d{1,32})([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?$
                             x-kubernetes-int-or-string: true
                           description: 'The most that the pod may use, such as {memory:
                             2Gi, nvidia.com/gpu: 1}.'
@@ -309,7 +309,7 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            pattern: ^[+-]?(\d{1,32}(\.\d{0,32})?|\.\d{1,32})([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?$
                             x-kubernetes-int-or-string: true
                           description: 'What the pod is sure to get, such as {cpu:
                             500m, memory: 1Gi}.'
@@ -423,6 +423,8 @@ spec:
                       description: Among the runtimes that could be selected, the
                         highest priority wins. A tie is an error.
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     version:
                       description: The format's version, for runtimes that tell versions

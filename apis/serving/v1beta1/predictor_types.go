@@ -72,8 +72,7 @@ type Protocol string
 // +kubebuilder:validation:XValidation:rule="!has(self.runtimeVersion) || !has(self.image)",fieldPath=".runtimeVersion",message="has no effect beside image: put the tag in image"
 type ModelSource struct {
 	// The model's file or folder, such as s3://models/churn/v2. The other schemes are gs, az, https, hf, oci
-	// and pvc. Give each version
-	// a path of its own: a path that is overwritten cannot be rolled back.
+	// and pvc. Give each version a path of its own: a path that is overwritten cannot be rolled back.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=8192
 	StorageURI string `json:"storageUri"`

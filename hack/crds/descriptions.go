@@ -1,44 +1,13 @@
-// Command crdtrim shortens the descriptions in the CRDs that controller-gen wrote, in place. In full,
-// those of Kubernetes' own types, repeated under every shorthand key and component, would take the InferenceService
-// CRD past the size that "kubectl apply" can store.
 package main
 
 import (
-	"fmt"
-	"os"
 	"slices"
 	"strings"
-
-	"sigs.k8s.io/yaml"
 )
 
-// borrowed are the fields whose types come from Kubernetes.
+// borrowed are the fields whose types come from Kubernetes. In full their descriptions, repeated under every
+// shorthand key and component, would take the InferenceService CRD past the size that "kubectl apply" can store.
 var borrowed = []string{"env", "envFrom", "volumeMounts", "tolerations", "imagePullSecrets", "conditions"}
-
-func main() {
-	for _, path := range os.Args[1:] {
-		if err := trimFile(path); err != nil {
-			fmt.Fprintf(os.Stderr, "crdtrim: %s: %v\n", path, err)
-			os.Exit(1)
-		}
-	}
-}
-
-func trimFile(path string) error {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	var crd map[string]any
-	if err := yaml.Unmarshal(text, &crd); err != nil {
-		return err
-	}
-	trim(crd, unwrap)
-	if text, err = yaml.Marshal(crd); err != nil {
-		return err
-	}
-	return os.WriteFile(path, text, 0o644)
-}
 
 // trim rewrites every description in node, with a shorter rewrite beneath the fields that call for one.
 func trim(node any, rewrite func(string) string) {
