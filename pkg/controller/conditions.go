@@ -33,7 +33,8 @@ func (p *pass) markReadiness(status *v1beta1.InferenceServiceStatus) {
 			status.MarkStopped("The count of pods is 0, so the service is stopped. Scale it up, or unpin it, to start it.")
 			return
 		}
-		if !c.UpToDate {
+		// A candidate can turn ready late in a pass. Whoever waits for Ready must find it in the history.
+		if !c.UpToDate || (!w.Settled() && !w.Canary()) {
 			if len(p.workloads) > 1 && c.Waiting != "" {
 				waiting = append(waiting, "The "+w.Component+":")
 			}

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/controller/apply"
 	"github.com/salver-dev/salver/pkg/deployer"
 	"github.com/salver-dev/salver/pkg/workload"
 )
@@ -16,7 +18,8 @@ import (
 // A switch of mode has three steps, each told from what exists, so that a restart can come anywhere:
 //
 //  1. The new mode stands by and starts its pods. The old one is left as it is, and serves.
-//  2. The old mode's address goes, and the new mode takes the name.
+//  2. The new mode's address is created, and then the old one goes. In that order the name is never left
+//     with nobody to answer for it, should the manager die or the cluster refuse the new address.
 //  3. The new mode serves, and the rest of the old one goes.
 
 // oldModes returns the modes, other than the target, that the service has objects in.
@@ -61,9 +64,34 @@ func (p *pass) releaseAddress(ctx context.Context) error {
 	}) {
 		return nil
 	}
-	p.standby = false
+	if err := p.claimAddress(ctx, holder); err != nil || p.standby {
+		return err
+	}
 	p.events.Eventf(p.isvc, corev1.EventTypeNormal, "HandingOver", "The pods of %s mode are ready, and take the address from %s mode.", p.target.Mode, holder.Mode)
 	return p.deleteAll(ctx, holder, p.addresses(holder))
+}
+
+// claimAddress creates the target's addresses beside the holder's. If that fails, the target stays in standby.
+func (p *pass) claimAddress(ctx context.Context, holder *mode) error {
+	// One that is left from an earlier try has waited for the name so long that it would be slow to ask again.
+	if err := p.deleteAll(ctx, p.target, slices.DeleteFunc(p.addresses(p.target), isNew)); err != nil {
+		return err
+	}
+	p.standby = false
+	// A plan that is refused has no objects, and applyPlan says why.
+	plan, refused := p.target.Plan(p.service(p.target), p.observed[p.target.Mode])
+	p.standby = refused != nil
+	for _, object := range plan.Objects {
+		if !sameKind(object, p.target.Address) {
+			continue
+		}
+		err := p.applier(p.target).Displace(ctx, object, p.addresses(holder))
+		if taken := (*apply.NameTakenError)(nil); err != nil && (!errors.As(err, &taken) || !taken.Leaving) {
+			p.fail(err)
+			p.standby = true
+		}
+	}
+	return p.observeObjects(ctx, p.target)
 }
 
 // retireOldModes is step 3. It also clears away a mode that was given up while it stood by.
@@ -84,11 +112,13 @@ func (p *pass) retireOldModes(ctx context.Context) error {
 // justHandedOver holds Ready back while nodes and ingresses load the new address. Nothing reports that,
 // and no pod's start covers the time, as it does in a first deployment.
 func (p *pass) justHandedOver() bool {
-	const loadTime = 3 * time.Second
 	ready := p.isvc.Status.Condition(v1beta1.ConditionReady)
-	return ready != nil && ready.Reason == v1beta1.ReasonSwitchingMode && slices.ContainsFunc(p.addresses(p.target), func(address client.Object) bool {
-		return time.Since(address.GetCreationTimestamp().Time) < loadTime
-	})
+	return ready != nil && ready.Reason == v1beta1.ReasonSwitchingMode && slices.ContainsFunc(p.addresses(p.target), isNew)
+}
+
+func isNew(address client.Object) bool {
+	const loadTime = 3 * time.Second
+	return time.Since(address.GetCreationTimestamp().Time) < loadTime
 }
 
 func (p *pass) deleteAll(ctx context.Context, m *mode, objects []client.Object) error {

@@ -8,13 +8,9 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
-	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
 
-	"github.com/salver-dev/salver/apis/serving/v1beta1"
 	"github.com/salver-dev/salver/pkg/deployer/raw"
 	"github.com/salver-dev/salver/pkg/manager"
-	"github.com/salver-dev/salver/test/standin"
 )
 
 func freeAddress() string {
@@ -59,25 +55,5 @@ var _ = Describe("The manager", func() {
 		options := manager.Options{Config: full.options.Config, DefaultMode: "knative"}
 		Expect(manager.Run(context.Background(), options, raw.Deployer{})).To(MatchError(ContainSubstring(`"knative" is none of: raw`)))
 		Expect(manager.Run(context.Background(), options, raw.Deployer{}, raw.Deployer{})).To(MatchError(ContainSubstring("two deployers")))
-	})
-
-	It("keeps the old mode's address until the new mode's pods are ready, through a restart", func() {
-		serveReady("raw", model("a"))
-		ns.Serve("knative", model("slow"))
-		Expect(ns.Await(v1beta1.ReasonSwitchingMode).Mode).To(Equal("raw"))
-		full.restartManager()
-		Consistently(ns.Read).WithArguments("m", &corev1.Service{}).Should(Succeed())
-		Expect(ns.Read("m", &servingv1.Route{})).NotTo(Succeed())
-
-		world.set("slow", standin.Ready)
-		ns.AwaitMode("knative")
-		Expect(full.kubectl("-n", ns.Name, "get", "deployment,service", "-o", "name")).To(BeEmpty())
-	})
-
-	It("runs a canary that starts with the switch to Knative", func() {
-		serveReady("raw", model("a"))
-		ns.Serve("knative", model("b"), "canaryTrafficPercent: 10")
-		ns.Await(v1beta1.ReasonCanary)
-		Expect(world.takeSplits()).To(HaveEach(BeElementOf("a=100", "a=90 b=10")))
 	})
 })

@@ -36,8 +36,14 @@ func (r release) read(file string) string {
 
 func (r release) write(file string, content any) {
 	GinkgoHelper()
+	Expect(os.WriteFile(filepath.Join(string(r), file), []byte(asYAML(content)), 0o644)).To(Succeed())
+}
+
+func asYAML(content any) string {
+	GinkgoHelper()
 	text, err := yaml.Marshal(content)
-	Expect(os.WriteFile(filepath.Join(string(r), file), text, 0o644), err).To(Succeed())
+	Expect(err).NotTo(HaveOccurred())
+	return string(text)
 }
 
 // enter gives the spec a namespace of a fixed name, as that is part of a pod's template.
@@ -63,6 +69,11 @@ func applyAll(documents string) []v1beta1.InferenceService {
 			g.Expect(isvc.Status.IsTrue(v1beta1.ConditionReady)).To(BeTrue(), "%s: %v", isvc.Name, isvc.Status.Conditions)
 		}
 	}).Should(Succeed())
+	for _, isvc := range list.Items {
+		for name, status := range isvc.Status.Components {
+			Expect(status.BaselineTemplate == status.Template).To(Equal(len(status.Traffic) == 1), "%s is ready before its %s is in the history", isvc.Name, name)
+		}
+	}
 	return list.Items
 }
 
@@ -135,8 +146,8 @@ var _ = Describe("What a release stored", func() {
 			}
 
 			services := applyAll(r.read("objects.yaml"))
-			Expect(yaml.Marshal(running(services))).To(MatchYAML(r.read("pods.yaml")), "an upgrade would restart users' pods")
-			Expect(yaml.Marshal(storedHistory())).To(MatchYAML(r.read("history.yaml")))
+			Expect(asYAML(running(services))).To(BeComparableTo(r.read("pods.yaml")), "an upgrade would restart users' pods")
+			Expect(asYAML(storedHistory())).To(BeComparableTo(r.read("history.yaml")))
 			Expect(services).To(HaveLen(len(statuses)))
 			for _, isvc := range services {
 				was := statuses[isvc.Name]

@@ -152,6 +152,11 @@ var _ = Describe("Status", func() {
 		ns.Await(v1beta1.ReasonAvailable)
 	})
 
+	It("refuses the annotation in which Salver counts its tries", func() {
+		ns.Serve("", model("a"), "annotations: {serving.salver.dev/attempt: '3'}")
+		ns.Await(v1beta1.ReasonInvalidSpec, "spec.predictor.annotations", "serving.salver.dev/attempt")
+	})
+
 	It("is mended by creating the missing runtime", func() {
 		ns.Serve("", "model: {modelFormat: {name: PMML}, storageUri: s3://models/a}")
 		Expect(ns.Await(v1beta1.ReasonNoRuntime, "spec.predictor.model", `"pmml"`, "lightgbm, ", "xgboost").IsTrue(v1beta1.ConditionServing)).To(BeFalse())

@@ -403,6 +403,99 @@
     formatVersion: 1
     spec:
       python:
+        storageUri: s3://models/explain/v2
+    template:
+      hash: 423d3d9986
+      runtime: salver-python
+      spec:
+        automountServiceAccountToken: false
+        containers:
+        - env:
+          - name: SALVER_MODEL_NAME
+            value: everything
+          - name: SALVER_MODEL_FORMAT
+            value: explainer
+          - name: SALVER_STORAGE_URI
+            value: s3://models/explain/v2
+          - name: SALVER_PORT
+            value: "8080"
+          - name: SALVER_PREDICTOR_HOST
+            value: everything-predictor.released-1.svc.cluster.local
+          - name: SALVER_TEMPLATE
+          - name: SALVER_NAMESPACE
+          - name: SALVER_COMPONENT
+          - name: AWS_CA_BUNDLE
+            value: /etc/ssl/custom-certs/cabundle.crt
+          - name: S3_ENDPOINT
+            value: store.example.test:9000
+          - name: S3_USE_HTTPS
+            value: "0"
+          - name: AWS_SECRET_ACCESS_KEY
+            valueFrom:
+              secretKeyRef:
+                key: AWS_SECRET_ACCESS_KEY
+                name: store
+          - name: AWS_ACCESS_KEY_ID
+            valueFrom:
+              secretKeyRef:
+                key: AWS_ACCESS_KEY_ID
+                name: store
+          image: dev.local/salver-python:local
+          livenessProbe:
+            failureThreshold: 6
+            httpGet:
+              path: /v2/health/live
+              port: 8080
+            timeoutSeconds: 5
+          name: server
+          ports:
+          - containerPort: 8080
+            name: h2c
+          readinessProbe:
+            httpGet:
+              path: /v2/health/ready
+              port: 8080
+          resources:
+            requests:
+              cpu: 100m
+              memory: 512Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+            runAsNonRoot: true
+            seccompProfile:
+              type: RuntimeDefault
+          volumeMounts:
+          - mountPath: /mnt/models
+            name: salver-model
+          - mountPath: /tmp
+            name: salver-tmp
+          - mountPath: /etc/ssl/custom-certs
+            name: salver-ca
+            readOnly: true
+        enableServiceLinks: false
+        volumes:
+        - emptyDir: {}
+          name: salver-model
+        - emptyDir: {}
+          name: salver-tmp
+        - configMap:
+            name: ca
+          name: salver-ca
+  metadata:
+    labels:
+      serving.salver.dev/component: explainer
+      serving.salver.dev/inferenceservice: everything
+      serving.salver.dev/template: 423d3d9986
+    name: everything-explainer-423d3d9986
+  revision: 2
+- data:
+    formatVersion: 1
+    spec:
+      python:
         storageUri: s3://models/explain/v1
     template:
       hash: 554a0105de
@@ -700,6 +793,214 @@
       serving.salver.dev/template: 305e627329
     name: everything-predictor-305e627329
   revision: 1
+- data:
+    formatVersion: 1
+    spec:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - topologyKey: kubernetes.io/hostname
+      annotations:
+        example.test/owner: risk
+      automountServiceAccountToken: true
+      batcher: {}
+      imagePullSecrets:
+      - name: pull
+      labels:
+        team: risk
+      model:
+        args:
+        - --second
+        env:
+        - name: AWS_REGION
+          value: eu-west-1
+        - name: LIMIT
+          valueFrom:
+            resourceFieldRef:
+              divisor: 1Mi
+              resource: limits.memory
+        envFrom:
+        - configMapRef:
+            name: settings
+          prefix: APP_
+        livenessProbe:
+          grpc: {}
+        modelFormat:
+          name: XGBoost
+        resources:
+          limits:
+            memory: 2Gi
+            nvidia.com/gpu: "1"
+          requests:
+            cpu: 500m
+            ephemeral-storage: "1e9"
+        runtime: ours
+        securityContext:
+          runAsUser: 1000
+        startupProbe:
+          failureThreshold: 60
+        storageUri: s3://models/everything/v2
+        volumeMounts:
+        - mountPath: /certs
+          name: certs
+          readOnly: true
+        - mountPath: /tmp
+          name: scratch
+      nodeSelector:
+        pool: gpu
+      priorityClassName: high
+      progressDeadlineSeconds: 1800
+      runtimeClassName: nvidia
+      securityContext:
+        fsGroup: 2000
+      serviceAccountName: reader
+      timeout: 30
+      tolerations:
+      - effect: NoExecute
+        key: nvidia.com/gpu
+        operator: Exists
+        tolerationSeconds: 60
+      volumes:
+      - name: certs
+        secret:
+          secretName: certs
+      - emptyDir:
+          sizeLimit: 1.5Gi
+        name: scratch
+    template:
+      annotations:
+        example.test/owner: risk
+      hash: dd73c124ea
+      labels:
+        team: risk
+      progressDeadlineSeconds: 1800
+      runtime: ours
+      spec:
+        affinity:
+          podAntiAffinity:
+            requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+        automountServiceAccountToken: true
+        containers:
+        - args:
+          - --first
+          - --second
+          env:
+          - name: SALVER_MODEL_NAME
+            value: everything
+          - name: SALVER_MODEL_FORMAT
+            value: xgboost
+          - name: SALVER_STORAGE_URI
+            value: s3://models/everything/v2
+          - name: SALVER_PORT
+            value: "7000"
+          - name: SALVER_TIMEOUT
+            value: 30s
+          - name: SALVER_MAX_BATCH_SIZE
+            value: "32"
+          - name: SALVER_TEMPLATE
+          - name: AWS_REGION
+            value: eu-west-1
+          - name: LIMIT
+            valueFrom:
+              resourceFieldRef:
+                divisor: 1Mi
+                resource: limits.memory
+          - name: AWS_CA_BUNDLE
+            value: /etc/ssl/custom-certs/cabundle.crt
+          - name: S3_ENDPOINT
+            value: store.example.test:9000
+          - name: S3_USE_HTTPS
+            value: "0"
+          - name: AWS_SECRET_ACCESS_KEY
+            valueFrom:
+              secretKeyRef:
+                key: AWS_SECRET_ACCESS_KEY
+                name: store
+          - name: AWS_ACCESS_KEY_ID
+            valueFrom:
+              secretKeyRef:
+                key: AWS_ACCESS_KEY_ID
+                name: store
+          envFrom:
+          - configMapRef:
+              name: settings
+            prefix: APP_
+          image: registry.example/trees:1
+          imagePullPolicy: Always
+          livenessProbe:
+            grpc:
+              port: 7000
+              service: null
+          name: trees
+          ports:
+          - containerPort: 7000
+            name: h2c
+          readinessProbe:
+            httpGet:
+              path: /v2/health/ready
+              port: 7000
+          resources:
+            limits:
+              memory: 2Gi
+              nvidia.com/gpu: "1"
+            requests:
+              cpu: 500m
+              ephemeral-storage: "1e9"
+              memory: 2Gi
+          securityContext:
+            readOnlyRootFilesystem: true
+            runAsUser: 1000
+          startupProbe:
+            failureThreshold: 60
+            tcpSocket:
+              port: 7000
+          volumeMounts:
+          - mountPath: /certs
+            name: certs
+            readOnly: true
+          - mountPath: /tmp
+            name: scratch
+          - mountPath: /mnt/models
+            name: salver-model
+          - mountPath: /etc/ssl/custom-certs
+            name: salver-ca
+            readOnly: true
+        enableServiceLinks: false
+        imagePullSecrets:
+        - name: pull
+        nodeSelector:
+          pool: gpu
+        priorityClassName: high
+        runtimeClassName: nvidia
+        securityContext:
+          fsGroup: 2000
+        serviceAccountName: reader
+        tolerations:
+        - effect: NoExecute
+          key: nvidia.com/gpu
+          operator: Exists
+          tolerationSeconds: 60
+        volumes:
+        - name: certs
+          secret:
+            secretName: certs
+        - emptyDir:
+            sizeLimit: 1536Mi
+          name: scratch
+        - emptyDir: {}
+          name: salver-model
+        - configMap:
+            name: ca
+          name: salver-ca
+      timeoutSeconds: 30
+  metadata:
+    labels:
+      serving.salver.dev/component: predictor
+      serving.salver.dev/inferenceservice: everything
+      serving.salver.dev/template: dd73c124ea
+    name: everything-predictor-dd73c124ea
+  revision: 2
 - data:
     formatVersion: 1
     spec:

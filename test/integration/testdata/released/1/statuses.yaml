@@ -39,14 +39,14 @@ canary:
         template: 56b31722c7
       url: http://canary-transformer.released-1.example.test
   conditions:
-  - lastTransitionTime: "2026-12-26T06:57:27Z"
+  - lastTransitionTime: "2026-12-26T07:05:34Z"
     message: The predictor's candidate takes 20% of requests, and its baseline the
       rest. The transformer takes 100% of requests. The explainer takes 100% of requests.
     observedGeneration: 2
     reason: Canary
     status: "True"
     type: Ready
-  - lastTransitionTime: "2026-12-26T06:57:26Z"
+  - lastTransitionTime: "2026-12-26T07:05:31Z"
     message: Requests are answered.
     observedGeneration: 2
     reason: Available
@@ -63,8 +63,8 @@ everything:
     url: http://everything.released-1.svc.cluster.local
   components:
     explainer:
-      baselineRevision: 1
-      baselineTemplate: 554a0105de
+      baselineRevision: 2
+      baselineTemplate: 423d3d9986
       runtime: salver-python
       template: 423d3d9986
       traffic:
@@ -72,8 +72,8 @@ everything:
         template: 423d3d9986
       url: http://everything-explainer.released-1.svc.cluster.local
     predictor:
-      baselineRevision: 1
-      baselineTemplate: 305e627329
+      baselineRevision: 2
+      baselineTemplate: dd73c124ea
       runtime: ours
       template: dd73c124ea
       traffic:
@@ -89,14 +89,14 @@ everything:
         template: d2eb5037f1
       url: http://everything-transformer.released-1.svc.cluster.local
   conditions:
-  - lastTransitionTime: "2026-12-26T06:57:27Z"
+  - lastTransitionTime: "2026-12-26T07:05:34Z"
     message: The predictor takes 100% of requests. The transformer takes 100% of requests.
       The explainer takes 100% of requests.
     observedGeneration: 2
     reason: Available
     status: "True"
     type: Ready
-  - lastTransitionTime: "2026-12-26T06:57:26Z"
+  - lastTransitionTime: "2026-12-26T07:05:31Z"
     message: Requests are answered.
     observedGeneration: 2
     reason: Available
@@ -123,13 +123,13 @@ other:
         template: 5e18b32ec8
       url: http://other-predictor.released-1.example.test
   conditions:
-  - lastTransitionTime: "2026-12-26T06:57:27Z"
+  - lastTransitionTime: "2026-12-26T07:05:34Z"
     message: The predictor takes 100% of requests.
     observedGeneration: 2
     reason: Available
     status: "True"
     type: Ready
-  - lastTransitionTime: "2026-12-26T06:57:26Z"
+  - lastTransitionTime: "2026-12-26T07:05:31Z"
     message: Requests are answered.
     observedGeneration: 2
     reason: Available
@@ -156,13 +156,13 @@ plain:
         template: 3e5d0699fc
       url: http://plain-predictor.released-1.example.test
   conditions:
-  - lastTransitionTime: "2026-12-26T06:57:27Z"
+  - lastTransitionTime: "2026-12-26T07:05:34Z"
     message: The predictor takes 100% of requests.
     observedGeneration: 2
     reason: Available
     status: "True"
     type: Ready
-  - lastTransitionTime: "2026-12-26T06:57:26Z"
+  - lastTransitionTime: "2026-12-26T07:05:31Z"
     message: Requests are answered.
     observedGeneration: 2
     reason: Available
@@ -188,19 +188,19 @@ plain-raw:
         template: db0671814c
       url: http://plain-raw-predictor.released-1.svc.cluster.local
   conditions:
-  - lastTransitionTime: "2026-12-26T06:57:27Z"
+  - lastTransitionTime: "2026-12-26T07:05:34Z"
     message: The predictor takes 100% of requests.
     observedGeneration: 2
     reason: Available
     status: "True"
     type: Ready
-  - lastTransitionTime: "2026-12-26T06:57:26Z"
+  - lastTransitionTime: "2026-12-26T07:05:31Z"
     message: Requests are answered.
     observedGeneration: 2
     reason: Available
     status: "True"
     type: Serving
-  - lastTransitionTime: "2026-12-26T06:57:25Z"
+  - lastTransitionTime: "2026-12-26T07:05:30Z"
     message: 'spec.predictor.replicas pins the count at 2. To unpin it: kubectl -n
       released-1 patch sisvc plain-raw --type=merge -p ''{"spec":{"predictor":{"replicas":null}}}'''
     observedGeneration: 2
