@@ -97,12 +97,10 @@ func (p *pass) observePods(ctx context.Context) (map[string][]deployer.Pod, erro
 			pod.CreationTimestamp.Before(&p.isvc.CreationTimestamp) {
 			continue
 		}
-		mode := pod.Labels[v1beta1.ModeLabel]
-		if failure := diagnosis.OnProbation(pod, time.Now()); failure != nil {
+		if diagnosis.OnProbation(pod, time.Now()) != nil {
 			p.recheckWithin(time.Second)
-			pods[mode] = append(pods[mode], deployer.Pod{Labels: pod.Labels, Failure: failure})
-			continue
 		}
+		mode := pod.Labels[v1beta1.ModeLabel]
 		pods[mode] = append(pods[mode], deployer.Pod{Labels: pod.Labels, Ready: diagnosis.IsReady(pod), Failure: p.diagnose(ctx, pod)})
 	}
 	return pods, nil

@@ -73,13 +73,15 @@ func TestModelMergesOverItsRuntime(t *testing.T) {
 func TestWhatWouldBeIgnoredIsRefused(t *testing.T) {
 	g := NewWithT(t)
 	for predictor, want := range map[string]string{
-		plain + ", affinity: {nodeAfinity: {}}":                                                          `spec.predictor.affinity: unknown field "nodeAfinity"`,
-		plain + ", volumes: [{name: a, emptyDir: {}}, {name: b, Secret: {}}]":                            `spec.predictor.volumes[1]: unknown field "Secret"`,
-		plain + ", securityContext: {runAsUser: root}":                                                   "spec.predictor.securityContext: ",
-		"containers: [{image: a, readinessProbe: {httpGet: {url: /}}}]":                                  `spec.predictor.containers[0].readinessProbe: unknown field "httpGet.url"`,
-		"xgboost: {storageUri: a, env: [{name: SALVER_STORAGE_URI, value: b}]}":                          "spec.predictor.xgboost.env: Salver sets SALVER_STORAGE_URI",
-		plain + ", annotations: {serving.knative.dev/progress-deadline: soon}":                           `is "soon": give a duration`,
-		plain + ", progressDeadlineSeconds: 5, annotations: {serving.knative.dev/progress-deadline: 5s}": "remove one",
+		plain + ", affinity: {nodeAfinity: {}}":                                                                            `spec.predictor.affinity: unknown field "nodeAfinity"`,
+		plain + ", volumes: [{name: a, emptyDir: {}}, {name: b, Secret: {}}]":                                              `spec.predictor.volumes[1]: unknown field "Secret"`,
+		plain + ", volumes: [{name: a, emptyDir: {sizeLimit: '1e-999999999'}}]":                                            `spec.predictor.volumes[0]: "1e-999999999" is not a quantity`,
+		plain + ", volumes: [{ephemeral: {volumeClaimTemplate: {spec: {resources: {limits: {labels: '1e-999999999'}}}}}}]": "is not a quantity",
+		plain + ", securityContext: {runAsUser: root}":                                                                     "spec.predictor.securityContext: ",
+		"containers: [{image: a, readinessProbe: {httpGet: {url: /}}}]":                                                    `spec.predictor.containers[0].readinessProbe: unknown field "httpGet.url"`,
+		"xgboost: {storageUri: a, env: [{name: SALVER_STORAGE_URI, value: b}]}":                                            "spec.predictor.xgboost.env: Salver sets SALVER_STORAGE_URI",
+		plain + ", annotations: {serving.knative.dev/progress-deadline: soon}":                                             `is "soon": give a duration`,
+		plain + ", progressDeadlineSeconds: 5, annotations: {serving.knative.dev/progress-deadline: 5s}":                   "remove one",
 	} {
 		_, err := resolve(g, "", predictor)
 		g.Expect(err).To(MatchError(ContainSubstring(want)))
@@ -102,4 +104,16 @@ func TestLoggerAndBatcherNeedARuntimeThatHasThem(t *testing.T) {
 	g.Expect(yaml.UnmarshalStrict([]byte("{"+plain+", batcher: {}}"), &isvc.Spec.Predictor)).To(Succeed())
 	_, err = workload.Resolve(&isvc, runtimes.Catalog{Cluster: []runtimes.Runtime{other}})
 	g.Expect(err).To(MatchError(HavePrefix(`spec.predictor.batcher: the runtime "other" does not list it`)))
+}
+
+func TestAUsersOwnKeyIsNotTakenForAQuantity(t *testing.T) {
+	g := NewWithT(t)
+	_, err := resolve(g, "", plain+", volumes: [{name: a, csi: {driver: d, volumeAttributes: {sizeLimit: none}}}]")
+	g.Expect(err).NotTo(HaveOccurred())
+}
+
+func TestATemplatesLabelsCannotChangeWhoseThePodIs(t *testing.T) {
+	w := workload.Workload{Service: "mine", Component: v1beta1.Predictor, Mode: "raw"}
+	pod := w.Pod(workload.Template{Labels: map[string]string{v1beta1.ServiceLabel: "theirs"}})
+	NewWithT(t).Expect(pod.Labels).To(HaveKeyWithValue(v1beta1.ServiceLabel, "mine"))
 }

@@ -90,8 +90,9 @@ func (w Workload) ObjectMeta(name string) metav1.ObjectMeta {
 
 // Pod returns a copy of one of the workload's templates, with the labels that the core finds pods by.
 func (w Workload) Pod(t Template) corev1.PodTemplateSpec {
-	labels := w.Selector()
+	labels := map[string]string{}
 	maps.Copy(labels, t.Labels)
+	maps.Copy(labels, w.Selector())
 	labels[v1beta1.TemplateLabel] = t.Hash
 	annotations := map[string]string{}
 	maps.Copy(annotations, t.Annotations)

@@ -3,6 +3,7 @@
 package diagnosis
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -17,28 +18,29 @@ import (
 
 // Pod returns why a pod is not ready, or nil if it is ready or only starting.
 func Pod(pod *corev1.Pod) *deployer.Failure {
-	if IsReady(pod) {
-		return nil
+	if condition(pod, corev1.PodReady).Status == corev1.ConditionTrue {
+		return OnProbation(pod, time.Now())
 	}
 	if c := condition(pod, corev1.PodScheduled); c.Reason == corev1.PodReasonUnschedulable {
 		return unschedulable(pod, c.Message)
 	}
-	// Ours is the first container. Knative's proxy follows it.
-	container := &pod.Spec.Containers[0]
-	for i := range pod.Status.ContainerStatuses {
-		if status := &pod.Status.ContainerStatuses[i]; status.Name == container.Name {
-			if failure := waiting(container, status.State.Waiting); failure != nil {
-				return failure
-			}
-			return exited(container, lastExit(pod, status))
-		}
-	}
-	return nil
+	container, status := &pod.Spec.Containers[0], ServerStatus(pod)
+	return cmp.Or(waiting(container, status.State.Waiting), exited(container, lastExit(pod, &status)))
 }
 
 // IsReady reports whether a pod takes requests.
 func IsReady(pod *corev1.Pod) bool {
-	return condition(pod, corev1.PodReady).Status == corev1.ConditionTrue
+	return condition(pod, corev1.PodReady).Status == corev1.ConditionTrue && Pod(pod) == nil
+}
+
+// ServerStatus returns that of the serving container, which comes before any proxy.
+func ServerStatus(pod *corev1.Pod) corev1.ContainerStatus {
+	for _, status := range pod.Status.ContainerStatuses {
+		if status.Name == pod.Spec.Containers[0].Name {
+			return status
+		}
+	}
+	return corev1.ContainerStatus{}
 }
 
 // Probation is how long a restarted container must run before its pod's readiness counts. Behind Knative's
@@ -47,14 +49,12 @@ const Probation = 3 * time.Second
 
 // OnProbation returns how a ready pod's container last ended, if it has run for less than Probation since.
 func OnProbation(pod *corev1.Pod, now time.Time) *deployer.Failure {
-	container := &pod.Spec.Containers[0]
-	for _, status := range pod.Status.ContainerStatuses {
-		if running := status.State.Running; status.Name == container.Name && container.ReadinessProbe == nil && IsReady(pod) &&
-			running != nil && now.Sub(running.StartedAt.Time).Abs() < Probation {
-			return exited(container, status.LastTerminationState.Terminated)
-		}
+	container, status := &pod.Spec.Containers[0], ServerStatus(pod)
+	if running := status.State.Running; running == nil || now.Sub(running.StartedAt.Time).Abs() >= Probation ||
+		container.ReadinessProbe != nil || condition(pod, corev1.PodReady).Status != corev1.ConditionTrue {
+		return nil
 	}
-	return nil
+	return exited(container, status.LastTerminationState.Terminated)
 }
 
 func condition(pod *corev1.Pod, conditionType corev1.PodConditionType) corev1.PodCondition {

@@ -21,4 +21,9 @@ func TestARestartedContainerWithNoProbeIsNotTrustedAtOnce(t *testing.T) {
 	pod.Status.ContainerStatuses[0].LastTerminationState.Terminated = &corev1.ContainerStateTerminated{ExitCode: 1}
 	g.Expect(diagnosis.OnProbation(pod, started.Add(time.Second))).To(HaveField("Message", ContainSubstring("code 1")))
 	g.Expect(diagnosis.OnProbation(pod, started.Add(diagnosis.Probation))).To(BeNil())
+	g.Expect(diagnosis.IsReady(pod)).To(BeTrue())
+
+	pod.Status.ContainerStatuses[0].State.Running.StartedAt = metav1.Now()
+	g.Expect(diagnosis.IsReady(pod)).To(BeFalse())
+	g.Expect(diagnosis.Pod(pod)).To(HaveField("Message", ContainSubstring("code 1")))
 }

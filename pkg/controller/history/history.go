@@ -45,8 +45,10 @@ func Of(isvc *v1beta1.InferenceService, component string, revisions []appsv1.Con
 			h = append(h, r)
 		}
 	}
+	// Two share a number when a backup's history comes after its service, whose candidate was then taken for
+	// a first deployment. The one from the backup is the baseline.
 	slices.SortFunc(h, func(a, b *appsv1.ControllerRevision) int {
-		return cmp.Or(cmp.Compare(a.Revision, b.Revision), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.Revision, b.Revision), a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 	})
 	return h
 }

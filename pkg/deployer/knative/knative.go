@@ -6,6 +6,7 @@
 package knative
 
 import (
+	"fmt"
 	"time"
 
 	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
@@ -67,6 +68,9 @@ func (Deployer) Plan(service deployer.Service, observed deployer.Observed) (depl
 	for _, w := range service.Workloads {
 		if err := checkScaling(w); err != nil {
 			return deployer.Plan{}, err
+		}
+		if _, set := w.Candidate.Annotations[attemptAnnotation]; set {
+			return deployer.Plan{}, fmt.Errorf("spec.%s.annotations: Salver counts its tries in %s: remove it", w.Component, attemptAnnotation)
 		}
 		c := observe(service, w, observed)
 		// The address goes first, so that it never lags behind a change of template.

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"knative.dev/pkg/apis"
 	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
@@ -60,6 +62,8 @@ func (c *component) report() deployer.ComponentReport {
 // waiting returns what stands between the component and its rollout, or "".
 func (c *component) waiting() string {
 	switch {
+	case c.unheeded():
+		return fmt.Sprintf("Knative's controller has not acted on the change for over %s. Check that it runs: kubectl -n knative-serving get pods.", heedTime)
 	case c.Canary() && !c.baseline.healthy():
 		return "Waiting for the baseline's revision to become ready."
 	case c.candidate == nil:
@@ -72,6 +76,18 @@ func (c *component) waiting() string {
 		return "Waiting for Knative to route requests."
 	}
 	return ""
+}
+
+// heedTime is far longer than a running Knative takes to notice a change.
+const heedTime = 10 * time.Second
+
+func (c *component) unheeded() bool {
+	// The only times of an object's writes are those in its managedFields.
+	writes := c.ksvc.ManagedFields
+	return c.ksvc.Status.ObservedGeneration < c.ksvc.Generation && len(writes) > 0 &&
+		!slices.ContainsFunc(writes, func(write metav1.ManagedFieldsEntry) bool {
+			return write.Time == nil || c.now.Sub(write.Time.Time) < heedTime
+		})
 }
 
 func (c *component) routesCurrent() bool {
