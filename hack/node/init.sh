@@ -36,14 +36,24 @@ ln -s "$(command -v kubectl)" "$(command -v mc)" bin/
 . "$NODE/configure.sh"
 
 start() { "$@" >"log/${1##*/}.log" 2>&1 & }
+# supervise starts a program again when it has been killed, once there is no file NAME.held. The chaos
+# suite takes the control plane down that way.
+supervise() {
+  while :; do
+    while [ -e "$1.held" ]; do sleep 0.1; done
+    "$@" &
+    echo $! >"$1.pid"
+    wait $! || sleep 0.1
+  done >"log/$1.log" 2>&1 &
+}
 start containerd --config containerd.toml
-start etcd --data-dir /var/lib/etcd --unsafe-no-fsync # the data is thrown away
+supervise etcd --data-dir /var/lib/etcd --unsafe-no-fsync # the data is thrown away
 MINIO_ROOT_USER=$S3_USER MINIO_ROOT_PASSWORD=$S3_PASSWORD MINIO_BROWSER=off MINIO_UPDATE=off \
   start minio server --address "${S3_URL#http://}" /var/lib/minio
 start "$REGISTRY_PROGRAM" "$REGISTRY" /var/lib/registry
 # The requestheader and proxy-client flags let aggregated APIs, such as metrics, work.
 # OwnerReferencesPermissionEnforcement is on in strict clusters, so Salver's role must satisfy it.
-start kube-apiserver --etcd-servers http://127.0.0.1:2379 --advertise-address "$NODE_IP" \
+supervise kube-apiserver --etcd-servers http://127.0.0.1:2379 --advertise-address "$NODE_IP" \
   --service-cluster-ip-range 10.96.0.0/16 --tls-cert-file cert.pem --tls-private-key-file key.pem \
   --token-auth-file tokens.csv --authorization-mode RBAC \
   --enable-admission-plugins OwnerReferencesPermissionEnforcement \

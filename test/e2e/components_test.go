@@ -58,7 +58,7 @@ var _ = Describe("A transformer", func() {
 	})
 
 	inEachMode("may be the user's own image", func(mode string) {
-		ns.ServeWith(mode, modelA.spec(), "transformer: {containers: [{image: dev.local/echo:local, env: [{name: GREETING, value: mine}], "+small+"}]}")
+		ns.ServeWith(mode, modelA.spec(), "transformer: {containers: [{image: dev.local/echo:local, env: [{name: GREETING, value: mine}], "+small+", "+restricted+"}]}")
 		ns.Await(v1beta1.ReasonAvailable)
 		expectOnly(address(), modelA)
 		Expect(say(address(), "other", "")).To(HavePrefix("200 mine"))

@@ -56,8 +56,7 @@ var _ = Describe("The cause of a failure", func() {
 		expectCause(mode, v1beta1.ReasonNoRuntime, []string{`"paddle"`, "lightgbm, ", "xgboost"}, "paddle: {storageUri: "+good+"}")
 
 		Expect(ns.History()).To(Equal([]string{good}))
-		load.expectNoneLost()
-		Expect(load.by).To(HaveLen(1))
+		load.expectNoneLost(modelA)
 		end()
 	})
 

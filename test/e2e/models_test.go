@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -32,8 +33,9 @@ var (
 	modelPipeline = model{"pipeline", "sklearn"}
 	modelForest   = model{"forest", "sklearn"}
 	modelOwn      = model{"own", "python"}
+	modelBrittle  = model{"brittle", "python"}
 
-	models = []model{modelA, modelB, modelC, modelONNX, modelPipeline, modelForest, modelOwn}
+	models = []model{modelA, modelB, modelC, modelONNX, modelPipeline, modelForest, modelOwn, modelBrittle}
 )
 
 // small lets many pods fit on a node with two cores.
@@ -46,6 +48,9 @@ func (m model) at(uri string) string {
 	return fmt.Sprintf("model: {modelFormat: {name: %s}, storageUri: %q, envFrom: [{secretRef: {name: s3-credentials}}], %s}", m.format, uri, small)
 }
 
+// with returns the model's spec with other fields in the place of small.
+func (m model) with(fields string) string { return strings.Replace(m.spec(), small, fields, 1) }
+
 func (m model) uploadTo(uri string) {
 	GinkgoHelper()
 	run("mc", "cp", "--quiet", "--recursive", filepath.Join(built, "models", m.path)+"/", inStore(uri)+"/")
@@ -56,6 +61,8 @@ func privateURI() string        { return "s3://models/" + ns.Name + "/model" }
 func inStore(uri string) string { return "store/" + strings.TrimPrefix(uri, "s3://") }
 
 func address() string { return "http://" + harness.Service + "." + ns.Name + ".svc.cluster.local" }
+
+const predictPath = "/v1/models/" + harness.Service + ":predict"
 
 // fresh opens a connection for each request, so that each sees the routing of the moment.
 var fresh = &http.Client{Timeout: time.Minute, Transport: &http.Transport{DisableKeepAlives: true}}
@@ -99,19 +106,32 @@ var trained = sync.OnceValues(func() (request []byte, answers map[model][]float6
 	return read("request"), answers
 })
 
+// errWrong is an answer that no model gives.
+var errWrong = errors.New("a wrong answer")
+
 // ask returns the model whose training library gives the answer that url gives.
 func ask(c *http.Client, url string) (model, error) {
-	request, answers := trained()
-	code, text, err := post(c, url+"/v1/models/"+harness.Service+":predict", request)
+	request, _ := trained()
+	code, text, err := post(c, url+predictPath, request)
 	if err != nil {
 		return model{}, err
 	}
+	return whoAnswered(code, text, 1)
+}
+
+// whoAnswered judges the answer to a request that has the usual rows a number of times.
+func whoAnswered(code int, text []byte, times int) (model, error) {
+	if code != http.StatusOK {
+		return model{}, fmt.Errorf("HTTP %d: %.200s", code, text)
+	}
+	_, answers := trained()
+	got := predictions(text)
 	for m, want := range answers {
-		if code == http.StatusOK && slices.EqualFunc(predictions(text), want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-6*math.Abs(b) }) {
+		if slices.EqualFunc(got, slices.Repeat(want, times), func(a, b float64) bool { return math.Abs(a-b) <= 1e-6*math.Abs(b) }) {
 			return m, nil
 		}
 	}
-	return model{}, fmt.Errorf("HTTP %d: %.200s", code, text)
+	return model{}, fmt.Errorf("%w: %.200s", errWrong, text)
 }
 
 // expectSplit waits until 200 requests in a row are answered, in about the given percentages.

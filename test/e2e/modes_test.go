@@ -19,9 +19,7 @@ var _ = Describe("Switching mode", func() {
 		ns.AwaitMode("knative")
 		expectOnly(address(), modelA)
 		for _, mode := range []string{"raw", "knative", "raw", "knative"} {
-			impatient := *fresh
-			impatient.Timeout = time.Second
-			load := startLoad(address(), &impatient)
+			load := impatientLoad()
 			end := always("a ready pod", func() bool { return len(readyPods()) > 0 })
 			kubectl("annotate", "isvc/m", "--overwrite", "serving.mode="+mode)
 			rollout("status")

@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"strings"
-
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -10,7 +8,7 @@ import (
 )
 
 var _ = DescribeTable("A runtime gives its library's answers from one container, within its CPU limit", func(mode string, m model, runtime, logged string) {
-	ns.Serve(mode, strings.Replace(m.spec(), small, "runtimeVersion: local, resources: {requests: {cpu: 10m}, limits: {cpu: 1}}", 1))
+	ns.Serve(mode, m.with("runtimeVersion: local, resources: {requests: {cpu: 10m}, limits: {cpu: 1}}"))
 	Expect(ns.Await(v1beta1.ReasonAvailable).Components[v1beta1.Predictor].Runtime).To(Equal(runtime))
 	expectOnly(address(), m)
 	pod := pods()[0]

@@ -12,11 +12,14 @@ import (
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 )
 
+// restricted is what a user's own container needs for that profile.
+const restricted = "securityContext: {runAsNonRoot: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, seccompProfile: {type: RuntimeDefault}}"
+
 // echo is a user's own server.
 func echo(greeting string) []string {
 	return []string{
 		"volumes: [{name: state, emptyDir: {}}]",
-		"containers: [{image: dev.local/echo:local, ports: [{containerPort: 7000}], " + small +
+		"containers: [{image: dev.local/echo:local, ports: [{containerPort: 7000}], " + small + ", " + restricted +
 			", env: [{name: GREETING, value: " + greeting + "}], volumeMounts: [{name: state, mountPath: /state}]}]",
 	}
 }
@@ -28,9 +31,6 @@ func greeting(url string) (string, error) {
 
 var _ = Describe("Serving", func() {
 	inEachMode("gives the training libraries' answers from one restricted container, and leaves nothing behind", func(mode string) {
-		if mode == "raw" { // Knative's proxy needs settings of its own to meet the profile.
-			kubectl("label", "namespace", ns.Name, "pod-security.kubernetes.io/enforce=restricted")
-		}
 		ns.ApplyYAML("{apiVersion: v1, kind: ServiceAccount, metadata: {name: reader}}")
 		for _, m := range []model{modelA, modelC} {
 			ns.Serve(mode, m.spec(), "serviceAccountName: reader")
@@ -62,7 +62,7 @@ var _ = Describe("Serving", func() {
 		Expect(count("ingresses.networking.k8s.io,hpa")).To(BeZero())
 
 		kubectl("delete", "isvc", "m")
-		Eventually(count).WithArguments("ksvc,route,configuration,revision,kingress,deploy,rs,pod,svc,controllerrevision").Should(BeZero())
+		Eventually(count).WithArguments(children).Should(BeZero())
 	})
 
 	inEachMode("downloads over HTTP", func(mode string) {

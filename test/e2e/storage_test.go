@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -73,7 +72,7 @@ var _ = Describe("A model", func() {
 
 	It("finds its requirements baked in, and installs nothing", func() {
 		baked := pack(ours("python"), "factor", "--requirements", filepath.Join(modelOwn.dir(), "requirements.txt"))
-		ns.Serve("raw", strings.Replace(modelOwn.spec(), small, small+", args: [--workers=1], image: '"+baked+"'", 1))
+		ns.Serve("raw", modelOwn.with(small+", args: [--workers=1], image: '"+baked+"'"))
 		ns.Await(v1beta1.ReasonAvailable)
 		expectOnly(address(), modelOwn)
 		Expect(kubectl("logs", pods()[0].Name)).To(ContainSubstring("the image has the packages"))

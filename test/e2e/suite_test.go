@@ -1,4 +1,5 @@
-// Package e2e tests Salver on the real cluster, with real models. Run it with "make e2e".
+// Package e2e tests Salver on the real cluster, with real models. Run it with "make e2e". The specs
+// in chaos_*_test.go cause faults: "make chaos" runs them all, and "make e2e" those that are not slow.
 package e2e
 
 import (
@@ -57,13 +58,18 @@ var _ = SynchronizedBeforeSuite(func() {
 		"retain-since-create-time": "disabled", "retain-since-last-active-time": "disabled"`)
 }, func() { cluster = harness.NewClient(ctrl.GetConfigOrDie()) })
 
-var _ = BeforeEach(func(ctx context.Context) {
+var _ = BeforeEach(enterNamespace)
+
+// enterNamespace makes ns a new one. Every pod of the suite has to meet the restricted profile.
+func enterNamespace(ctx context.Context) {
 	ns = harness.NewNamespace(cluster)
+	kubectl("label", "namespace", ns.Name, "pod-security.kubernetes.io/enforce=restricted")
+	DeferCleanup(kubectl, "delete", "namespace", ns.Name, "--wait=false", "--ignore-not-found")
 	secret := &corev1.Secret{}
 	Expect(cluster.Get(ctx, client.ObjectKey{Namespace: "default", Name: "s3-credentials"}, secret)).To(Succeed())
 	Expect(ns.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: secret.Name}, Data: secret.Data})).To(Succeed())
 	Eventually(ns.Read).WithArguments("default", &corev1.ServiceAccount{}).Should(Succeed())
-})
+}
 
 var _ = AfterEach(func() {
 	if CurrentSpecReport().Failed() {
@@ -71,7 +77,6 @@ var _ = AfterEach(func() {
 			kubectl("get", "events", "--sort-by=.lastTimestamp", "--field-selector=involvedObject.kind=InferenceService"))
 	}
 	_, _ = try("kubectl", "-n", ns.Name, "delete", "isvc", "--all", "--wait=false") // the spec may have uninstalled Salver
-	kubectl("delete", "namespace", ns.Name, "--wait=false")
 })
 
 func try(command ...string) (string, error) {
@@ -137,6 +142,9 @@ func readyPods() (names []string) {
 }
 
 func count(resources string) int { return len(strings.Fields(kubectl("get", resources, "-o", "name"))) }
+
+// children are the kinds that Salver, Knative and Kubernetes make for a service.
+const children = "ksvc,route,configuration,revision,kingress,deploy,rs,hpa,pod,svc,controllerrevision"
 
 func inEachMode(text string, body func(mode string)) {
 	GinkgoHelper()

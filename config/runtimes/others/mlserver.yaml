@@ -25,3 +25,9 @@ spec:
         httpGet: {path: /v2/health/ready}
       resources:
         requests: {cpu: 100m, memory: 512Mi}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        allowPrivilegeEscalation: false
+        capabilities: {drop: [ALL]}
+        seccompProfile: {type: RuntimeDefault}

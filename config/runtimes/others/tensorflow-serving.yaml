@@ -20,3 +20,9 @@ spec:
         - --port=8500
       resources:
         requests: {cpu: "1", memory: 2Gi}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        allowPrivilegeEscalation: false
+        capabilities: {drop: [ALL]}
+        seccompProfile: {type: RuntimeDefault}

@@ -24,3 +24,9 @@ spec:
         httpGet: {path: /v2/health/ready}
       resources:
         requests: {cpu: "1", memory: 2Gi}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        allowPrivilegeEscalation: false
+        capabilities: {drop: [ALL]}
+        seccompProfile: {type: RuntimeDefault}

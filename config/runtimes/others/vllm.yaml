@@ -14,7 +14,16 @@ spec:
       args:
         - --served-model-name=$(SALVER_MODEL_NAME)
         - --port=$(SALVER_PORT)
+      env: # the image's own home is root's
+        - {name: HOME, value: /tmp}
+        - {name: USER, value: salver}
       readinessProbe:
         httpGet: {path: /health}
       resources:
         limits: {nvidia.com/gpu: "1"}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        allowPrivilegeEscalation: false
+        capabilities: {drop: [ALL]}
+        seccompProfile: {type: RuntimeDefault}

@@ -54,6 +54,18 @@ with zipfile.ZipFile(own / "factor-1-py3-none-any.whl", "w") as wheel:
     wheel.writestr("factor-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
     wheel.writestr("factor-1.dist-info/RECORD", "")
 
+# A model that takes $PAUSE seconds. A first value of -1 has its worker killed, and one of -2 takes all memory.
+(folder("brittle", 11 * request[:, 0]) / "model.py").write_text("""
+import os, signal, time
+class Brittle:
+    def load(self): pass
+    def predict(self, rows):
+        time.sleep(float(os.environ.get("PAUSE", 0)))
+        if rows[0, 0] == -1: os.kill(os.getpid(), signal.SIGKILL)
+        if rows[0, 0] == -2: return [b"x" * 2**20 + b"x" * n for n in range(1024)]
+        return 11 * rows[:, 0]
+""")
+
 # A text model, behind a transformer that reads backwards and shouts the answer.
 reviews = ["good fine", "great good", "bad poor", "awful bad"]
 text = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(reviews, ["liked", "liked", "disliked", "disliked"])
