@@ -46,6 +46,10 @@ test: build ## Run the unit tests, and the envtest suite against a real API serv
 	go -C $(OUTOFTREE) test ./...
 	"$$(hack/env python)"/bin/python -B -m pytest -q python/tests/local
 
+.PHONY: race
+race: build ## Run the Go tests of make test under the race detector
+	hack/cgo go test -race -timeout 30m $$(go list ./... | grep -v /test/e2e)
+
 .PHONY: test-frameworks
 test-frameworks: ## Test PyTorch, TensorFlow and Hugging Face models (1 GB of downloads)
 	@for env in torch tensorflow; do hack/env $$env >/dev/null; done

@@ -13,18 +13,25 @@ import (
 	"github.com/salver-dev/salver/test/toolbox"
 )
 
-// python runs a program that uses the SDK, with the spec's namespace as the kubeconfig's own.
+// python runs a program of the environment that has the SDK's libraries.
 func python(ctx context.Context, program string, args ...string) {
+	GinkgoHelper()
+	asUser(ctx, toolbox.Program(GinkgoT(), "python", program), args...)
+}
+
+// asUser runs a program with that environment on the path, and the spec's namespace as the kubeconfig's own.
+func asUser(ctx context.Context, program string, args ...string) string {
 	GinkgoHelper()
 	dir, root := GinkgoT().TempDir(), toolbox.Root(GinkgoT())
 	kubeconfig := filepath.Join(dir, "kubeconfig")
 	Expect(os.WriteFile(kubeconfig, []byte(run("kubectl", "config", "view", "--flatten")), 0o600)).To(Succeed())
 	run("kubectl", "--kubeconfig", kubeconfig, "config", "set-context", "--current", "--namespace", ns.Name)
-	cmd := exec.CommandContext(ctx, toolbox.Program(GinkgoT(), "python", program), args...)
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env = root, append(cmd.Environ(), "KUBECONFIG="+kubeconfig, "PYTHONPATH="+filepath.Join(root, "python", "src"),
-		"PATH="+filepath.Dir(cmd.Path)+":"+os.Getenv("PATH"), "HOME="+dir, "PYTHONDONTWRITEBYTECODE=1", "OMP_NUM_THREADS=1", "AWS_EC2_METADATA_DISABLED=true")
+		"PATH="+filepath.Dir(toolbox.Program(GinkgoT(), "python", "python"))+":"+os.Getenv("PATH"), "HOME="+dir, "PYTHONDONTWRITEBYTECODE=1", "OMP_NUM_THREADS=1", "AWS_EC2_METADATA_DISABLED=true")
 	output, err := cmd.CombinedOutput()
 	Expect(err).NotTo(HaveOccurred(), "%s", output)
+	return string(output)
 }
 
 var _ = Describe("The Python SDK", func() {
