@@ -77,10 +77,14 @@ func (in Installer) Install(ctx context.Context, s Settings) error {
 		return err
 	}
 	for _, object := range objects {
-		if isRuntime(object) {
-			if err := errors.Join(in.keepImage(ctx, object), in.apply(ctx, object)); err != nil {
-				return err
-			}
+		if !isRuntime(object) {
+			continue
+		}
+		if err := in.keepImage(ctx, object); err != nil {
+			return err
+		}
+		if err := in.apply(ctx, object); err != nil {
+			return err
 		}
 	}
 	return in.pruneRights(ctx, objects)
@@ -148,15 +152,16 @@ func backsOff(pod *corev1.Pod) bool {
 // restart its services' pods.
 func (in Installer) keepImage(ctx context.Context, runtime *unstructured.Unstructured) error {
 	live := runtime.DeepCopy()
-	if err := in.Client.Get(ctx, client.ObjectKeyFromObject(runtime), live); err != nil {
-		if meta.IsNoMatchError(err) {
-			return nil
-		}
-		return client.IgnoreNotFound(err)
+	if err := in.Client.Get(ctx, client.ObjectKeyFromObject(runtime), live); absent(err) {
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("reading the %s %s: %w", runtimeKind, runtime.GetName(), err)
 	}
 	before, after := imageOf(live), imageOf(runtime)
+	if before == after {
+		return nil
+	}
 	switch same, err := sameImage(ctx, before, after); {
-	case before == after:
 	case err != nil:
 		in.Say("%s: its services roll to %s, which could not be compared with %s from here (%v).", runtime.GetName(), after, before, err)
 	case same:
@@ -170,8 +175,8 @@ func (in Installer) keepImage(ctx context.Context, runtime *unstructured.Unstruc
 
 // sameImage asks only about two tags of one repository: whoever moves to another means to leave the old one.
 func sameImage(ctx context.Context, before, after string) (bool, error) {
-	if before == after || !strings.HasPrefix(before, after[:strings.LastIndex(after, ":")+1]) {
-		return before == after, nil
+	if !strings.HasPrefix(before, after[:strings.LastIndex(after, ":")+1]) {
+		return false, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, registryWait)
 	defer cancel()
