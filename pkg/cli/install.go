@@ -77,10 +77,14 @@ func newInstallCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		s := from.settings()
 		s.DefaultMode, s.Namespaces = mode, namespaces
-		switch objects, err := install.Objects(s); {
+		switch err := s.Check(); {
 		case err != nil:
 			return exitError{exitUsage, err}
 		case dryRun:
+			objects, err := install.Objects(s)
+			if err != nil {
+				return err
+			}
 			return printObjects(cmd.OutOrStdout(), format, objects)
 		case s.Registry == "":
 			return usage("give --registry: there are no published images, and make images REGISTRY=… pushes them")

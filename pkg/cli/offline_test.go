@@ -80,6 +80,7 @@ func TestExitCodesTellCausesApart(t *testing.T) {
 		{"", "deploy m ./model.onnx --dry-run", exitUsage},
 		{"", "deploy m s3://b/model.onnx --dry-run --mode raw --min-replicas 0", exitFailed},
 		{"", "install", exitUsage},
+		{"", "install --registry https://r.example", exitUsage},
 		{"", "get", exitNoAccess},
 		{"", "rollout status m", exitFailed},
 		{kserve + "    xgboost: {storageUri: s3://b/m}", "migrate -f -", 0},

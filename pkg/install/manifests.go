@@ -33,7 +33,6 @@ const (
 	modeFlag       = "--default-mode="
 	namespacesFlag = "--watch-namespaces="
 	runtimeKind    = "ClusterServingRuntime"
-	crdKind        = "CustomResourceDefinition"
 )
 
 // Settings are what differs between installations. The zero value gives config/default.
@@ -53,7 +52,8 @@ func (s Settings) Image(local string) string {
 	return cmp.Or(strings.TrimRight(s.Registry, "/"), LocalRegistry) + repository + ":" + cmp.Or(s.Tag, LocalTag)
 }
 
-func (s Settings) check() error {
+// Check reports a name that no image or namespace can have.
+func (s Settings) Check() error {
 	if _, err := name.NewTag(s.Image("/" + Manager)); err != nil || strings.Contains(s.Registry, "://") {
 		return fmt.Errorf("%q is no image's name: give a registry such as registry.example/team, and a tag such as v1", s.Image("/"+Manager))
 	}
@@ -67,7 +67,7 @@ func (s Settings) check() error {
 
 // Objects returns what an installation consists of.
 func Objects(s Settings) (objects []*unstructured.Unstructured, err error) {
-	if err := s.check(); err != nil {
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
 	folder := "default"
