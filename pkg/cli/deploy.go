@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
-	"github.com/salver-dev/salver/pkg/deployer/knative"
+	"github.com/salver-dev/salver/pkg/deployer/builtin"
 	"github.com/salver-dev/salver/pkg/manifest"
 	"github.com/salver-dev/salver/pkg/offline"
 )
@@ -88,7 +88,7 @@ func (d *deployment) print(cmd *cobra.Command, name, namespace, output string) e
 	if err != nil {
 		return err
 	}
-	results, _ := offline.Cluster{Deployers: deployers, DefaultMode: knative.Mode}.Check(manifest.Parse("", text))
+	results, _ := offline.Cluster{Deployers: builtin.Deployers(), DefaultMode: builtin.DefaultMode}.Check(manifest.Parse("", text))
 	if !results[0].Valid() {
 		return errors.New(results[0].Problems[0].String())
 	}

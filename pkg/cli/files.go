@@ -6,18 +6,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/salver-dev/salver/pkg/deployer"
-	"github.com/salver-dev/salver/pkg/deployer/knative"
-	"github.com/salver-dev/salver/pkg/deployer/raw"
+	"github.com/salver-dev/salver/pkg/deployer/builtin"
 	"github.com/salver-dev/salver/pkg/manifest"
 	"github.com/salver-dev/salver/pkg/offline"
 )
 
-var deployers = []deployer.Deployer{knative.Deployer{}, raw.Deployer{}}
-
 var errNoService = errors.New("there is no InferenceService in the files")
 
-func modeNames() []string { return []string{knative.Mode, raw.Mode} }
+func modeNames() (names []string) {
+	for _, d := range builtin.Deployers() {
+		names = append(names, d.Describe().Mode)
+	}
+	return names
+}
 
 // files are the flags that name manifests.
 type files struct {
@@ -43,7 +44,7 @@ type checking struct {
 }
 
 func addChecking(cmd *cobra.Command) *checking {
-	c := &checking{Cluster: offline.Cluster{Deployers: deployers, DefaultMode: knative.Mode}}
+	c := &checking{Cluster: offline.Cluster{Deployers: builtin.Deployers(), DefaultMode: builtin.DefaultMode}}
 	c.add(cmd)
 	cmd.Flags().StringVarP(&c.Namespace, "namespace", "n", "default", "the namespace of objects that name none")
 	addChoice(cmd, &c.DefaultMode, "default-mode", "", "the cluster's mode for services with no annotation", modeNames()...)

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
-	"github.com/salver-dev/salver/pkg/deployer"
+	"github.com/salver-dev/salver/pkg/deployer/builtin"
 	"github.com/salver-dev/salver/pkg/deployer/knative"
 	"github.com/salver-dev/salver/pkg/deployer/raw"
 	"github.com/salver-dev/salver/pkg/validation"
@@ -22,6 +22,8 @@ import (
 
 // oldestKubernetes is the first with ValidatingAdmissionPolicy v1.
 var oldestKubernetes = version.MajorMinor(1, 30)
+
+func (s Settings) mode() string { return cmp.Or(s.DefaultMode, builtin.DefaultMode) }
 
 // Survey says what the cluster has for Salver, and fails if that is not enough.
 func (in Installer) Survey(ctx context.Context, apis discovery.DiscoveryInterface, s Settings) error {
@@ -40,7 +42,7 @@ func (in Installer) Survey(ctx context.Context, apis discovery.DiscoveryInterfac
 		return slices.ContainsFunc(groups.Groups, func(g metav1.APIGroup) bool { return g.Name == group })
 	}
 	row := func(name, format string, args ...any) { in.Say("%-16s%s", name+":", fmt.Sprintf(format, args...)) }
-	mode := cmp.Or(s.DefaultMode, knative.Mode)
+	mode := s.mode()
 
 	row("Kubernetes", "%s", server.GitVersion)
 	switch {
@@ -72,18 +74,18 @@ func (in Installer) Forewarn(ctx context.Context, before, after Settings) error 
 		return len(s.Namespaces) == 0 || slices.Contains(s.Namespaces, namespace)
 	}
 	for _, isvc := range services.Items {
-		name, mode := client.ObjectKeyFromObject(&isvc), validation.Mode(&isvc, cmp.Or(after.DefaultMode, knative.Mode))
+		name, mode := client.ObjectKeyFromObject(&isvc), validation.Mode(&isvc, after.mode())
 		if !sees(after, isvc.Namespace) {
 			if sees(before, isvc.Namespace) {
 				in.Say("%s keeps its pods, but is no longer looked after, and its status stays as it is.", name)
 			}
 			continue
 		}
-		for _, d := range []deployer.Description{knative.Deployer{}.Describe(), raw.Deployer{}.Describe()} {
-			if d.Mode != mode || mode == validation.Mode(&isvc, cmp.Or(before.DefaultMode, knative.Mode)) {
+		for _, d := range builtin.Deployers() {
+			if d.Describe().Mode != mode || mode == validation.Mode(&isvc, before.mode()) {
 				continue
 			}
-			if err := validation.Check(&isvc, d); err != nil {
+			if err := validation.Check(&isvc, d.Describe()); err != nil {
 				in.Say("%s serves as before, but stalls until it is mended: %v", name, err)
 			} else {
 				in.Say("%s switches to %s mode.", name, mode)

@@ -12,9 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
-	"github.com/salver-dev/salver/pkg/deployer"
-	"github.com/salver-dev/salver/pkg/deployer/knative"
-	"github.com/salver-dev/salver/pkg/deployer/raw"
+	"github.com/salver-dev/salver/pkg/deployer/builtin"
 	"github.com/salver-dev/salver/pkg/manifest"
 	"github.com/salver-dev/salver/pkg/offline"
 )
@@ -152,7 +150,7 @@ func (c *conversion) convert() {
 
 // check holds the result to what salver validate does.
 func (c *conversion) check() {
-	cluster := offline.Cluster{Deployers: []deployer.Deployer{knative.Deployer{}, raw.Deployer{}}, DefaultMode: knative.Mode, Namespace: "default"}
+	cluster := offline.Cluster{Deployers: builtin.Deployers(), DefaultMode: builtin.DefaultMode, Namespace: "default"}
 	results, _ := cluster.Check(manifest.Parse(c.File, []byte(c.Output)))
 	for _, r := range results {
 		for _, p := range r.Problems {

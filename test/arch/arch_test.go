@@ -67,7 +67,8 @@ func TestOnlyTheEntryPointsKnowTheDeployers(t *testing.T) {
 	for pkg, imports := range list(t, "Imports") {
 		for _, imported := range imports {
 			if under(imported, "knative.dev/serving") && pkg != "pkg/deployer/knative" ||
-				under(imported, "pkg/deployer/knative", "pkg/deployer/raw") && !under(pkg, "cmd", "pkg/cli", "pkg/install", "pkg/migrate") {
+				under(imported, "pkg/deployer/knative", "pkg/deployer/raw", "pkg/deployer/builtin") &&
+					!under(pkg, "cmd", "pkg/cli", "pkg/install", "pkg/migrate", "pkg/deployer/builtin") {
 				t.Errorf("%s imports %s", pkg, imported)
 			}
 		}
