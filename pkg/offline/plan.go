@@ -1,17 +1,17 @@
 package offline
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
-	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/controller/apply"
 	"github.com/salver-dev/salver/pkg/deployer"
 	"github.com/salver-dev/salver/pkg/validation"
 	"github.com/salver-dev/salver/pkg/workload"
@@ -50,8 +50,8 @@ func (c Cluster) plan(r *Result, store *Store) (problems []Problem) {
 		return problems
 	}
 	plan, err := d.Plan(service, deployer.Observed{})
-	if err == nil {
-		err = finish(plan, isvc, mode, store.scheme)
+	for _, object := range plan.Objects {
+		err = cmp.Or(err, apply.Stamp(object, store.scheme, isvc.Name, mode.Mode))
 	}
 	if err != nil {
 		return []Problem{parseProblem(err.Error())}
@@ -84,19 +84,4 @@ func (c Cluster) scheme() *runtime.Scheme {
 		}
 	}
 	return must(scheme, err)
-}
-
-// finish gives the objects their kinds, and the labels that the controller adds.
-func finish(plan deployer.Plan, isvc *v1beta1.InferenceService, mode deployer.Description, scheme *runtime.Scheme) error {
-	for _, object := range plan.Objects {
-		kind, err := apiutil.GVKForObject(object, scheme)
-		if err != nil {
-			return err
-		}
-		object.GetObjectKind().SetGroupVersionKind(kind)
-		labels := map[string]string{v1beta1.ServiceLabel: isvc.Name, v1beta1.ModeLabel: mode.Mode}
-		maps.Copy(labels, object.GetLabels())
-		object.SetLabels(labels)
-	}
-	return nil
 }

@@ -7,13 +7,14 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"maps"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -85,8 +86,7 @@ func (a Applier) prepare(object client.Object) (*unstructured.Unstructured, erro
 	if err := controllerutil.SetControllerReference(a.Owner, object, a.Client.Scheme()); err != nil {
 		return nil, err
 	}
-	gvk, err := a.Client.GroupVersionKindFor(object)
-	if err != nil {
+	if err := Stamp(object, a.Client.Scheme(), a.Owner.Name, a.Mode); err != nil {
 		return nil, err
 	}
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
@@ -94,13 +94,18 @@ func (a Applier) prepare(object client.Object) (*unstructured.Unstructured, erro
 		return nil, err
 	}
 	delete(content, "status")
-	desired := &unstructured.Unstructured{Object: content}
-	desired.SetGroupVersionKind(gvk)
-	labels := map[string]string{}
-	maps.Copy(labels, object.GetLabels())
-	labels[v1beta1.ServiceLabel], labels[v1beta1.ModeLabel] = a.Owner.Name, a.Mode
-	desired.SetLabels(labels)
-	return desired, nil
+	return &unstructured.Unstructured{Object: content}, nil
+}
+
+// Stamp gives a planned object its kind, and the labels that the controller finds it by.
+func Stamp(object client.Object, scheme *runtime.Scheme, service, mode string) error {
+	gvk, err := apiutil.GVKForObject(object, scheme)
+	if err != nil {
+		return err
+	}
+	object.GetObjectKind().SetGroupVersionKind(gvk)
+	object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{v1beta1.ServiceLabel: service, v1beta1.ModeLabel: mode}))
+	return nil
 }
 
 // read returns the object that has the name, whoever owns it, or nil.
