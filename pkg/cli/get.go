@@ -50,7 +50,7 @@ func newGetCommand() *cobra.Command {
 		case (format == "json" || format == "yaml") && len(names) == 1:
 			return printValue(cmd.OutOrStdout(), format, services[0])
 		case format == "json" || format == "yaml":
-			return printValue(cmd.OutOrStdout(), format, map[string]any{"apiVersion": "v1", "kind": "List", "items": services})
+			return printValue(cmd.OutOrStdout(), format, listOf(services))
 		case len(services) == 0:
 			say(cmd.ErrOrStderr(), "There is no InferenceService in %s.", cmp.Or(c.namespace, "any namespace"))
 			return nil
@@ -61,7 +61,7 @@ func newGetCommand() *cobra.Command {
 }
 
 func (c *cluster) find(cmd *cobra.Command, names []string, matching labels.Selector) ([]*v1beta1.InferenceService, error) {
-	services := []*v1beta1.InferenceService{}
+	var services []*v1beta1.InferenceService
 	for _, name := range names {
 		s, err := c.service(name)
 		if err != nil {

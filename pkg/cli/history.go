@@ -36,7 +36,8 @@ func printHistory(cmd *cobra.Command, s *service) error {
 	if err != nil {
 		return err
 	}
-	rows := []string{"REVISION\tTEMPLATE\tFIRST SERVED\tMODEL\tNOTE"}
+	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	say(table, "REVISION\tTEMPLATE\tFIRST SERVED\tMODEL\tNOTE")
 	for _, revision := range h {
 		entry, err := history.Decode(revision)
 		if err != nil {
@@ -54,12 +55,8 @@ func printHistory(cmd *cobra.Command, s *service) error {
 		if _, ok := spec.Annotations[v1beta1.RestartedAtAnnotation]; ok {
 			notes = append(notes, "restarted")
 		}
-		rows = append(rows, fmt.Sprintf("%d\t%s\t%s\t%s\t%s", revision.Revision, entry.Template.Hash,
-			revision.CreationTimestamp.UTC().Format(time.RFC3339), sourceOf(spec), strings.Join(notes, ", ")))
-	}
-	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	if _, err := fmt.Fprintln(table, strings.Join(rows, "\n")); err != nil {
-		return err
+		say(table, "%d\t%s\t%s\t%s\t%s", revision.Revision, entry.Template.Hash,
+			revision.CreationTimestamp.UTC().Format(time.RFC3339), sourceOf(spec), strings.Join(notes, ", "))
 	}
 	return table.Flush()
 }

@@ -70,10 +70,15 @@ func printValue(w io.Writer, format string, value any) error {
 	return err
 }
 
+// listOf prints no items as [], and not as null.
+func listOf[T any](items []T) map[string]any {
+	return map[string]any{"apiVersion": "v1", "kind": "List", "items": append([]T{}, items...)}
+}
+
 // printObjects writes what kubectl apply -f reads: YAML documents, or a List in JSON.
 func printObjects[T any](w io.Writer, format string, objects []T) error {
 	if format == "json" {
-		return printValue(w, format, map[string]any{"apiVersion": "v1", "kind": "List", "items": append([]T{}, objects...)})
+		return printValue(w, format, listOf(objects))
 	}
 	for i, object := range objects {
 		if i > 0 {
