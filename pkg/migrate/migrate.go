@@ -84,7 +84,7 @@ func Convert(documents []*manifest.Document, options Options) ([]Result, error) 
 	}
 	var own []place
 	for _, d := range documents {
-		if isKServe(d) && strings.HasSuffix(d.GetKind(), "ServingRuntime") && !isKServes(d.GetName()) {
+		if isKServe(d) && strings.HasSuffix(d.GetKind(), "ServingRuntime") && !comesWithKServe(d.GetName()) {
 			own = append(own, place{node: expand(d.Root(), false)})
 		}
 	}

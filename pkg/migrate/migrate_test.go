@@ -130,6 +130,23 @@ func TestEachFieldIsCarriedOrReported(t *testing.T) {
 	}
 }
 
+func TestAServiceNamesTheUsersRuntimeThatKServeSelected(t *testing.T) {
+	offer := func(name string, priority int) string {
+		return runtime(name, fmt.Sprintf("supportedModelFormats: [{name: pmml, autoSelect: true, priority: %d}], containers: [{image: a}]", priority))
+	}
+	for name, runtimes := range map[string][]string{
+		"beside KServe's own": {offer("kserve-pmmlserver", 0), offer("wanted", 0)},
+		"by priority":         {offer("a", 2), offer("wanted", 4), offer("z", 3)},
+		"in the namespace":    {offer("a", 2), strings.Replace(offer("wanted", 1), "Cluster", "", 1)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			output, _, _ := convert(g, strings.Join(append(runtimes, predictor("", "pmml: {storageUri: s3://b/m}")), "\n---\n"), migrate.Options{})
+			g.Expect(output).To(ContainSubstring("runtime: wanted"))
+		})
+	}
+}
+
 func TestACopyInAnotherNamespaceNamesWhatItNeeds(t *testing.T) {
 	g := NewWithT(t)
 	output, findings, level := convert(g, predictor("", trees+", serviceAccountName: models"), migrate.Options{Namespace: "trial"})

@@ -2,8 +2,10 @@ package migrate
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
@@ -32,8 +34,9 @@ var ownWay = map[string]string{
 	"huggingface": "bake torch and transformers into an image with salver package --requirements; it has no OpenAI routes",
 }
 
-func isKServes(runtime string) bool {
-	return slices.Contains(replaced, runtime) || defined[runtime] != "" || strings.HasPrefix(runtime, "kserve-huggingfaceserver") || runtime == "kserve-torchserve" || runtime == "kserve-openvino"
+func comesWithKServe(runtime string) bool {
+	return slices.Contains(replaced, runtime) || slices.Contains(slices.Collect(maps.Values(kserveRuntime)), runtime) ||
+		strings.HasPrefix(runtime, "kserve-huggingfaceserver")
 }
 
 // modelOf returns model or a shorthand key.
@@ -67,20 +70,24 @@ func (c *conversion) model(model place, selected string) {
 	}
 }
 
-// autoSelected returns one of the user's own runtimes among the documents that asks for the format.
-func (c *conversion) autoSelected(format string) string {
+// autoSelected returns the user's own runtime among the documents that KServe would select: the namespace's
+// before the cluster's, and then by priority.
+func (c *conversion) autoSelected(format string) (name string) {
+	var best []int
 	for _, runtime := range c.runtimes {
 		namespace := runtime.get("metadata", "namespace").text()
 		if !runtime.get("spec", "disabled").unset() || namespace != "" && namespace != cmp.Or(c.GetNamespace(), namespace) {
 			continue
 		}
 		for _, supported := range runtime.get("spec", "supportedModelFormats").items() {
-			if strings.EqualFold(supported.get("name").text(), format) && !supported.get("autoSelect").unset() {
-				return runtime.get("metadata", "name").text()
+			priority, _ := strconv.Atoi(supported.get("priority").text())
+			rank := []int{slices.Index([]string{"ClusterServingRuntime", "ServingRuntime"}, runtime.get("kind").text()), priority}
+			if strings.EqualFold(supported.get("name").text(), format) && !supported.get("autoSelect").unset() && slices.Compare(rank, best) > 0 {
+				name, best = runtime.get("metadata", "name").text(), rank
 			}
 		}
 	}
-	return ""
+	return name
 }
 
 func (c *conversion) storage(model place) {

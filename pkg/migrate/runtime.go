@@ -50,7 +50,7 @@ func (c *conversion) formats(spec place) {
 	for _, format := range spec.get("supportedModelFormats").items() {
 		priority, _ := strconv.Atoi(format.get("priority").text())
 		builtIn := builtInFor(format.get("name").text())
-		yields := builtIn != "" && c.GetKind() == "ClusterServingRuntime" && (priority == 1 || isKServes(c.GetName()))
+		yields := builtIn != "" && c.GetKind() == "ClusterServingRuntime" && (priority == 1 || comesWithKServe(c.GetName()))
 		if auto := format.get("autoSelect"); !auto.unset() && (yields || !disabled.unset()) {
 			auto.setNumber("false")
 			if yields {
