@@ -104,6 +104,8 @@ var cases = map[string]struct {
 		"predictor: {" + trees + ", minReplicas: 1, labels: {'on': 'yes'}}", "status, metadata.uid, metadata.finalizers, metadata.labels.app.kubernetes.io/instance"},
 	"a runtime": {runtime("mine", "supportedModelFormats: [{name: sklearn, autoSelect: true, priority: 1}], containers: [{image: a, args: ['--name={{.Name}}']}], tolerations: [{key: a}]"), migrate.Step,
 		"supportedModelFormats: [{name: sklearn, autoSelect: false, priority: 1}], containers: [{image: a, args: [--name=$(SALVER_MODEL_NAME)]}]", "step spec.tolerations"},
+	"a runtime's sidecar": {runtime("mine", "supportedModelFormats: [{name: pmml}], containers: [{image: a, command: [serve]}, {name: proxy, image: p}]"), migrate.Step,
+		"supportedModelFormats: [{name: pmml}], containers: [{image: a, command: [serve]}]", "here; then start command with /salver/launcher, launch. Only pvc://"},
 	"a replaced runtime": {runtime("kserve-xgbserver", ""), migrate.Note, "", "left out"},
 	"several nodes":      {predictor("", trees+", workerSpec: {pipelineParallelSize: 2}"), migrate.Failure, "", "error spec.predictor.workerSpec"},
 	"no model":           {predictor("", "sklearn: {name: x}"), migrate.Failure, "", "no storageUri"},

@@ -29,18 +29,11 @@ func (c *conversion) runtime() {
 			c.drop(Step, field, "a runtime is only a container: put this in spec.predictor of each InferenceService that uses it")
 		}
 	}
-	for i, container := range spec.get("containers").items() {
-		if main := spec.get("containers").named("kserve-container"); main.exists() && container.node != main.node || !main.exists() && i > 0 {
-			c.dropSidecar(container)
-			continue
-		}
+	if container := c.soleContainer(spec); container.node != nil {
 		c.onePort(container)
 		c.templates(container, "$("+contract.EnvModelName+")")
-		advice := "no init container downloads the model: add the launcher with salver package, and name the result here"
-		if container.get("command").exists() {
-			advice += "; then start command with /salver/launcher, launch"
-		}
-		c.report(Step, container.get("image"), "%s. Only pvc:// works without it", advice)
+		c.report(Step, container.get("image"), "no init container downloads the model: add the launcher with salver package, and name the result here%s. "+
+			"Only pvc:// works without it", commandAdvice(container))
 	}
 }
 

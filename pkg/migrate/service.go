@@ -85,10 +85,12 @@ func (c *conversion) pod(component place) {
 	}
 }
 
+const kserveContainer = "kserve-container"
+
 // mergeContainers follows KServe, where the container of its own name adds to the model's.
 func (c *conversion) mergeContainers(component, model place) {
 	for _, container := range component.get("containers").items() {
-		if container.get("name").text() != "kserve-container" {
+		if container.get("name").text() != kserveContainer {
 			c.dropSidecar(container)
 			continue
 		}
@@ -105,6 +107,27 @@ func (c *conversion) mergeContainers(component, model place) {
 	component.get("containers").remove()
 }
 
+// soleContainer returns the one with KServe's name, or else the first, and drops the others.
+func (c *conversion) soleContainer(owner place) place {
+	main := owner.get("containers").named(kserveContainer)
+	for _, container := range owner.get("containers").items() {
+		if main.node == nil {
+			main = container
+		} else if container.node != main.node {
+			c.dropSidecar(container)
+		}
+	}
+	return main
+}
+
+// commandAdvice is for a container whose command would take the launcher's place.
+func commandAdvice(container place) string {
+	if container.get("command").exists() {
+		return "; then start command with /salver/launcher, launch"
+	}
+	return ""
+}
+
 func (c *conversion) dropSidecar(container place) {
 	c.drop(Step, container, "a pod has one container: run %q as a transformer, or as a workload of its own", container.get("name").text())
 }
@@ -116,19 +139,10 @@ func (c *conversion) dropServerFeatures(component place) {
 }
 
 func (c *conversion) ownContainer(component place) {
-	containers := component.get("containers").items()
-	if len(containers) == 0 {
+	main := c.soleContainer(component)
+	if main.node == nil {
 		c.report(Failure, component, "it has neither a model nor containers, so KServe would refuse it too")
 		return
-	}
-	main := containers[0]
-	if named := component.get("containers").named("kserve-container"); named.exists() {
-		main = named
-	}
-	for _, other := range containers {
-		if other.node != main.node {
-			c.dropSidecar(other)
-		}
 	}
 	c.dropServerFeatures(component)
 	c.onePort(main)
@@ -136,11 +150,8 @@ func (c *conversion) ownContainer(component place) {
 		c.drop(Step, uris, "put the files under one URI, name it in STORAGE_URI, and add the launcher to the image with salver package")
 	}
 	if uri := main.get("env").named(contract.EnvOwnStorageURI); uri.exists() && contract.Store(uri.get("value").text()) != contract.PVC {
-		advice := "no init container downloads it: add the launcher with salver package --base " + main.get("image").text() + ", and name the result as image"
-		if main.get("command").exists() {
-			advice += "; then start command with /salver/launcher, launch"
-		}
-		c.report(Step, uri, "%s: %s", contract.EnvOwnStorageURI, advice)
+		c.report(Step, uri, "%s: no init container downloads it: add the launcher with salver package --base %s, and name the result as image%s",
+			contract.EnvOwnStorageURI, main.get("image").text(), commandAdvice(main))
 	}
 	c.drop(Step, main.get("env").named("STORAGE_SPEC"), "name the model in %s", contract.EnvOwnStorageURI)
 }
