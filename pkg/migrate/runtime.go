@@ -1,15 +1,11 @@
 package migrate
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/salver-dev/salver/pkg/contract"
 )
-
-var nameTemplate = regexp.MustCompile(`\{\{-?\s*\.Name\s*-?\}\}`)
-var anyTemplate = regexp.MustCompile(`\{\{.*?\}\}`)
 
 func (c *conversion) runtime() {
 	spec := c.root.get("spec")
@@ -53,21 +49,5 @@ func (c *conversion) formats(spec place) {
 	}
 	if !disabled.unset() {
 		c.drop(Step, disabled, "autoSelect is now false, but a service can still name it: delete the runtime to bar that")
-	}
-}
-
-// templates replaces Go templates, which Salver never runs.
-func (c *conversion) templates(p place, name string) {
-	for _, field := range slices.Concat(p.fields(), p.items()) {
-		c.templates(field, name)
-	}
-	text := p.text()
-	expanded := p.parent.key == "args" || p.parent.key == "command" || p.key == "value" && p.parent.parent.key == "env"
-	if expanded && nameTemplate.MatchString(text) {
-		text = nameTemplate.ReplaceAllLiteralString(text, name)
-		p.set(text)
-	}
-	if left := anyTemplate.FindString(text); left != "" {
-		c.report(Step, p, "Salver fills in no template: replace %.64s with a value, or with $(VARIABLE) in args and env", left)
 	}
 }
