@@ -39,9 +39,9 @@ func benchEngine(m *model) []*result {
 	}
 	for range *repeats {
 		took := own()
-		library.add("Salver", took)
+		library.add(salver, took)
 		library.add("Library", peers["Library"].time())
-		compiled.add("Salver", took)
+		compiled.add(salver, took)
 		for _, name := range names {
 			compiled.add(name, peers[name].time())
 		}

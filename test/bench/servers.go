@@ -33,12 +33,14 @@ const (
 	empty        = "Empty handler"
 )
 
+var salverForms = []string{v1JSON, v2JSON, v2Binary, grpcRaw}
+
 func startServer(name string, m *model) *server {
 	port, grpcPort := freePort(), freePort()
 	s := &server{name: name, model: m, http: "127.0.0.1:" + port, grpc: "127.0.0.1:" + grpcPort}
 	switch name {
 	case salver:
-		s.grpc, s.forms = s.http, []string{v1JSON, v2JSON, v2Binary, grpcRaw}
+		s.grpc, s.forms = s.http, salverForms
 		s.cmd = onServerCore("bin/predictor", "--name=m", "--host=127.0.0.1", "--port="+port, "--format="+m.Format, "--storage-uri="+m.path(),
 			"--model-dir="+*outDir, "--python="+*python)
 	case kserveName:

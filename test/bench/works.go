@@ -153,7 +153,7 @@ func benchOverhead(servers []*server, w work) []*result {
 
 // loadAlone sends one work, by its title, to a Salver that runs already, as under a profiler.
 func loadAlone(address, name, title string) {
-	s := &server{name: salver, model: readModel(name), http: address, grpc: address, forms: []string{v1JSON, v2JSON, v2Binary, grpcRaw}}
+	s := &server{name: salver, model: readModel(name), http: address, grpc: address, forms: salverForms}
 	i := slices.IndexFunc(worksOf(name), func(w work) bool { return strings.HasPrefix(w.title, title) })
 	if i < 0 {
 		panic(fmt.Sprintf("%s has the works %v", name, worksOf(name)))
