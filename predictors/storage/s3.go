@@ -3,17 +3,11 @@ package storage
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
+	"io"
 	"net/http"
-	"os"
 	"slices"
-	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/aws/smithy-go"
@@ -27,6 +21,7 @@ import (
 // s3Source is an object or a folder in S3, or in a store that speaks its API.
 type s3Source struct {
 	bucket, key string
+	api         *blob.Bucket
 	anonymous   bool
 }
 
@@ -45,80 +40,57 @@ func (s s3Source) fetch(ctx context.Context, d *download) (string, error) {
 		return "", err
 	}
 	s.anonymous = client.Options().Credentials == nil
-	bucket, err := s3blob.OpenBucket(ctx, client, s.bucket, nil)
-	if err != nil {
+	if s.api, err = s3blob.OpenBucket(ctx, client, s.bucket, nil); err != nil {
 		return "", err
 	}
-	return portable{bucket, s.explain, refineS3}.fetch(ctx, d, s.key)
+	defer func() { _ = s.api.Close() }()
+	return bucketFetch{s, d}.objectOrFolder(ctx, s.key)
 }
 
-// refineS3 drops the MD5 that was read off the ETag, where encryption makes that something else.
-func refineS3(attributes *blob.Attributes, about *description) {
-	var head s3.HeadObjectOutput
-	if attributes.As(&head); head.SSECustomerAlgorithm != nil || (head.ServerSideEncryption != "" && head.ServerSideEncryption != types.ServerSideEncryptionAes256) {
-		about.checksum = checksum{}
-	}
-}
-
-// KServe writes these switches as 0 and 1, or as false and true.
-func isOn(variable string) bool  { return isOneOf(variable, "1", "true") }
-func isOff(variable string) bool { return isOneOf(variable, "0", "false") }
-
-func isOneOf(variable string, values ...string) bool {
-	return slices.Contains(values, strings.ToLower(strings.TrimSpace(os.Getenv(variable))))
-}
-
-func s3Settings(ctx context.Context) (aws.Config, error) {
-	options := []func(*config.LoadOptions) error{
-		config.WithDefaultRegion("us-east-1"), config.WithRetryer(func() aws.Retryer { return aws.NopRetryer{} }),
-	}
-	if id := os.Getenv(contract.EnvLegacyS3KeyID); id != "" && os.Getenv("AWS_ACCESS_KEY_ID") == "" {
-		options = append(options, config.WithCredentialsProvider(credentials.NewStaticCredentialsProvider(id, os.Getenv(contract.EnvLegacyS3Key), "")))
-	}
-	if isOff(contract.EnvS3VerifySSL) {
-		options = append(options, config.WithHTTPClient(awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) {
-			t.TLSClientConfig = &tls.Config{InsecureSkipVerify: true}
-		})))
-	}
-	settings, err := config.LoadDefaultConfig(ctx, options...)
-	if endpoint := strings.TrimSpace(os.Getenv(contract.EnvS3Endpoint)); endpoint != "" && settings.BaseEndpoint == nil {
-		if !strings.Contains(endpoint, "://") {
-			endpoint = map[bool]string{false: "https://", true: "http://"}[isOff(contract.EnvS3UseHTTPS)] + endpoint
-		}
-		settings.BaseEndpoint = &endpoint
-	}
-	return settings, err
-}
-
-// newS3Client is anonymous if it is told to be, or finds no credentials.
-func newS3Client(ctx context.Context, d *download) (*s3.Client, error) {
-	settings, err := s3Settings(ctx)
-	if err != nil {
-		return nil, failure(contract.InvalidConfiguration, "the AWS settings are wrong: %s", describe(err))
-	}
-	err = d.retry(ctx, func(ctx context.Context, _ watcher) (err error) {
-		if !isOn(contract.EnvS3Anonymous) {
-			// The instance's role is the SDK's last resort, and its error has no type.
-			if _, err = settings.Credentials.Retrieve(ctx); err == nil || !strings.Contains(err.Error(), "no EC2 IMDS role found") {
-				return explainCredentials(err)
+func (s s3Source) object(key, name string) object {
+	return object{
+		name: name,
+		describe: func(ctx context.Context) (description, error) {
+			attributes, err := s.api.Attributes(ctx, key)
+			if err != nil {
+				return description{}, s.explain(err)
 			}
-		}
-		settings.Credentials = nil
-		return nil
-	})
-	return s3.NewFromConfig(settings, func(o *s3.Options) {
-		// Other stores seldom have a DNS name for each bucket.
-		o.UsePathStyle = o.BaseEndpoint != nil && !isOn(contract.EnvS3VirtualBucket)
-		o.UseAccelerate = isOn(contract.EnvS3Accelerate)
-		o.DisableLogOutputChecksumValidationSkipped = true
-	}), err
+			return describeS3(attributes), nil
+		},
+		open: func(ctx context.Context, offset, length int64) (io.ReadCloser, error) {
+			content, err := s.api.NewRangeReader(ctx, key, offset, length, nil)
+			if err != nil {
+				return nil, s.explain(err)
+			}
+			return content, nil
+		},
+	}
 }
 
-func explainCredentials(err error) error {
-	if _, unreachable := errors.AsType[*smithyhttp.RequestSendError](err); err == nil || unreachable || mayPass(httpStatus(err)) || errors.Is(err, context.Canceled) {
-		return err
+func describeS3(attributes *blob.Attributes) description {
+	about := description{size: attributes.Size, ranges: true, version: attributes.ETag}
+	// The MD5 is read off the ETag, which is something else under any encryption but S3's own.
+	var head s3.HeadObjectOutput
+	if attributes.As(&head); head.SSECustomerAlgorithm == nil && (head.ServerSideEncryption == "" || head.ServerSideEncryption == types.ServerSideEncryptionAes256) {
+		about.checksum = md5Sum(attributes.MD5)
 	}
-	return failure(contract.AccessDenied, "the credentials cannot be obtained: %s", describe(err))
+	return about
+}
+
+func (s s3Source) page(ctx context.Context, prefix, token string) (map[string]int64, string, error) {
+	start := blob.FirstPageToken
+	if token != "" {
+		start = []byte(token)
+	}
+	objects, next, err := s.api.ListPage(ctx, start, pageSize, &blob.ListOptions{Prefix: prefix})
+	if err != nil {
+		return nil, "", s.explain(err)
+	}
+	sizes := map[string]int64{}
+	for _, object := range objects {
+		sizes[object.Key] = object.Size
+	}
+	return sizes, string(next), nil
 }
 
 // explain makes a Failure of an error that would only repeat.
