@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -47,7 +48,10 @@ func newAzureSource(uri string) (source, error) {
 }
 
 func (s azureSource) fetch(ctx context.Context, d *download) (string, error) {
-	client, err := s.client()
+	// A blob that is stored with Content-Encoding: gzip must come as it is stored, to have its size.
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableCompression: true, MaxIdleConnsPerHost: connections}
+	defer transport.CloseIdleConnections()
+	client, err := s.client(transport)
 	if err != nil {
 		// The library's words could quote a key.
 		return "", failure(contract.AccessDenied, "the Azure credentials are malformed or incomplete; check the AZURE_* variables")
@@ -88,16 +92,15 @@ func (c azureContainer) page(ctx context.Context, prefix, token string) (map[str
 	return sizes, valueOf(got.NextMarker), c.explain(err)
 }
 
-func (s azureSource) client() (*container.Client, error) {
+func (s azureSource) client(transport http.RoundTripper) (*container.Client, error) {
 	options := &container.ClientOptions{}
 	options.Retry.MaxRetries = -1
-	// A blob that is stored with Content-Encoding: gzip must come as it is stored, to have its size.
-	options.Transport = &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableCompression: true, MaxIdleConnsPerHost: connections}}
+	options.Transport = &http.Client{Transport: transport}
 	address := s.service + "/" + url.PathEscape(s.container)
 	if s.signature != "" {
 		return container.NewClientWithNoCredential(address+"?"+s.signature, options)
 	}
-	if connection := os.Getenv("AZURE_STORAGE_CONNECTION_STRING"); connection != "" && (s.account == "" || strings.Contains(connection, s.account)) {
+	if connection := os.Getenv("AZURE_STORAGE_CONNECTION_STRING"); connection != "" && (s.account == "" || s.isNamedIn(connection)) {
 		return container.NewClientFromConnectionString(connection, s.container, options)
 	}
 	if key := cmp.Or(os.Getenv("AZURE_STORAGE_ACCESS_KEY"), os.Getenv("AZURE_STORAGE_KEY")); key != "" {
@@ -115,6 +118,12 @@ func (s azureSource) client() (*container.Client, error) {
 		return container.NewClientWithNoCredential(address, options)
 	}
 	return container.NewClient(address, identity, options)
+}
+
+// isNamedIn looks for a whole word, as a connection string may have the account only in its endpoint.
+func (s azureSource) isNamedIn(connection string) bool {
+	named, _ := regexp.MatchString(`\b`+regexp.QuoteMeta(s.account)+`\b`, connection)
+	return named
 }
 
 // azureIdentity returns nil if none is configured. It asks the metadata server only for a named identity.

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"net"
 	"net/http"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -110,21 +109,17 @@ func TestGoogleCloudStorage(t *testing.T) {
 }
 
 func TestAzureBlobStorage(t *testing.T) {
-	g, address, key := NewWithT(t), freeAddress(t), base64.StdEncoding.EncodeToString([]byte("test-only"))
+	g, address := NewWithT(t), freeAddress(t)
 	_, port, _ := net.SplitHostPort(address)
 	azurite := exec.CommandContext(t.Context(), toolbox.Program(t, "azurite", "azurite-blob"),
 		"--blobHost", "127.0.0.1", "--blobPort", port, "--inMemoryPersistence", "--silent", "--disableTelemetry", "--skipApiVersionCheck")
-	azurite.Dir, azurite.Env = t.TempDir(), []string{"AZURITE_ACCOUNTS=acme:" + key, "PATH=" + filepath.Dir(azurite.Path)}
+	azurite.Dir, azurite.Env = t.TempDir(), []string{"AZURITE_ACCOUNTS=acme:" + azureKey, "PATH=" + filepath.Dir(azurite.Path)}
 	g.Expect(azurite.Start()).To(Succeed())
 	t.Cleanup(func() { _ = azurite.Wait() })
-	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AZ") {
-			t.Setenv(name, "")
-		}
-	}
+	clearAzureVariables(t)
 
 	service := "http://" + address + "/acme"
-	shared, _ := azblob.NewSharedKeyCredential("acme", key)
+	shared, _ := azblob.NewSharedKeyCredential("acme", azureKey)
 	client, err := azblob.NewClientWithSharedKeyCredential(service, shared, nil)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Eventually(func() error { _, err := client.CreateContainer(t.Context(), "models", nil); return err }, patient).Should(Succeed())
@@ -150,10 +145,10 @@ func TestAzureBlobStorage(t *testing.T) {
 	expectFiles(t, account+"/models/odd?"+signature, files{"Zürich 100%+#.txt": "odd"})
 	expectFailure(t, account+"/models/odd?"+signature+secret, patient, contract.AccessDenied, "access denied")
 
-	t.Setenv("AZURE_STORAGE_ACCESS_KEY", key)
+	t.Setenv("AZURE_STORAGE_ACCESS_KEY", azureKey)
 	t.Setenv("AZURE_STORAGE_ACCOUNT", "acme")
 	expectBucket(t, "az://models")
 	t.Setenv("AZURE_STORAGE_ACCOUNT", "")
-	t.Setenv("AZURE_STORAGE_CONNECTION_STRING", "AccountName=acme;AccountKey="+key+";BlobEndpoint="+service)
+	t.Setenv("AZURE_STORAGE_CONNECTION_STRING", "AccountName=acme;AccountKey="+azureKey+";BlobEndpoint="+service)
 	expectFiles(t, "az://models/large", files{".": large})
 }
