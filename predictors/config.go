@@ -1,6 +1,7 @@
 package predictors
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 
 	"github.com/salver-dev/salver/pkg/contract"
@@ -88,7 +90,7 @@ func (c *Config) BindFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&c.Requirements, "requirements", true, "install a requirements.txt that lies beside the model")
 	flags.StringVar(&c.Version, "model-version", "1", "the VERSION in /v2/models/NAME/versions/VERSION")
 	flags.BoolVar(&c.AccessLog, "access-log", false, "log a line for each prediction")
-	flags.Var(size{&c.MaxUnpacked}, "max-unpacked", "the most that an archive may unpack to (default 64 GiB)")
+	flags.Func("max-unpacked", "the largest `size` that an archive may unpack to (default 64 GiB)", c.setMaxUnpacked)
 
 	flags.StringVar(&c.PredictorHost, "predictor-host", "", "for the formats transformer and explainer, the predictor's HOST:PORT")
 	flags.StringVar(&c.PredictorProtocol, "predictor-protocol", "", "v1 or v2; by default the predictor is asked")
@@ -108,6 +110,16 @@ func (c *Config) BindFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&c.Limits.Nesting, "max-nesting", usual.Nesting, "the most sizes in a shape, and the deepest that lists may be nested")
 	flags.DurationVar(&c.Limits.QueueWait, "max-queue-wait", usual.QueueWait, "refuse a request that is likely to wait longer for the model")
 	flags.DurationVar(&c.Limits.ClientTimeout, "client-timeout", usual.ClientTimeout, "a client's time for its headers, and for each MiB of a body")
+}
+
+// setMaxUnpacked has none of the bounds of a size in memory.
+func (c *Config) setMaxUnpacked(text string) error {
+	n, err := humanize.ParseBytes(text)
+	if err != nil {
+		return errors.New("give a size such as 100GiB")
+	}
+	c.MaxUnpacked = int64(min(n, 1<<60))
+	return nil
 }
 
 func (c *Config) validate() error {

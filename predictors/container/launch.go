@@ -8,7 +8,7 @@ import (
 	"os/exec"
 	"syscall"
 
-	"github.com/dustin/go-humanize"
+	"github.com/spf13/pflag"
 
 	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/predictors"
@@ -25,13 +25,14 @@ func launch(ctx context.Context, command []string, log *slog.Logger) error {
 	if err != nil {
 		return invalid("the server cannot be run: %v", err)
 	}
-	options := storage.Options{Dir: cmp.Or(os.Getenv(contract.EnvModelDir), contract.ModelDir), Format: os.Getenv(contract.EnvModelFormat), Log: log}
-	if text := os.Getenv(contract.EnvMaxUnpacked); text != "" {
-		size, err := humanize.ParseBytes(text)
-		if err != nil {
-			return invalid("%s=%q: give a size such as 100GiB", contract.EnvMaxUnpacked, text)
-		}
-		options.MaxUnpacked = int64(min(size, 1<<60))
+	// The server's flag reads the size, so that the two take the same values.
+	config, flags := predictors.Config{}, pflag.NewFlagSet(contract.LaunchCommand, pflag.ContinueOnError)
+	config.BindFlags(flags)
+	if err := readVariable(contract.EnvMaxUnpacked, flags.Lookup("max-unpacked")); err != nil {
+		return err
+	}
+	options := storage.Options{
+		Dir: cmp.Or(os.Getenv(contract.EnvModelDir), contract.ModelDir), Format: os.Getenv(contract.EnvModelFormat), MaxUnpacked: config.MaxUnpacked, Log: log,
 	}
 	if uri := cmp.Or(os.Getenv(contract.EnvStorageURI), os.Getenv(contract.EnvOwnStorageURI)); uri != "" {
 		if err := predictors.Place(ctx, uri, options); ctx.Err() != nil {

@@ -51,10 +51,8 @@ func parseSettings(args []string) (settings, error) {
 		return s, invalid("unexpected argument %q; the predictor takes only flags", contract.RedactURI(flags.Arg(0)))
 	}
 	for name, variable := range variables {
-		if value, flag := os.Getenv(variable), flags.Lookup(name); value != "" && !flag.Changed {
-			if err := flag.Value.Set(value); err != nil {
-				return s, invalid("%s=%q: %v", variable, value, err)
-			}
+		if err := readVariable(variable, flags.Lookup(name)); err != nil {
+			return s, err
 		}
 	}
 	// Knative names its revision in K_REVISION.
@@ -62,6 +60,16 @@ func parseSettings(args []string) (settings, error) {
 	s.Namespace, s.Component = os.Getenv(contract.EnvNamespace), os.Getenv(contract.EnvComponent)
 	s.Address = net.JoinHostPort(*host, strconv.Itoa(int(*port)))
 	return s, nil
+}
+
+// readVariable sets a flag that the command line has left alone.
+func readVariable(variable string, flag *pflag.Flag) error {
+	if value := os.Getenv(variable); value != "" && !flag.Changed {
+		if err := flag.Value.Set(value); err != nil {
+			return invalid("%s=%q: %v", variable, value, err)
+		}
+	}
+	return nil
 }
 
 func invalid(format string, args ...any) error {
