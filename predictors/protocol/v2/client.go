@@ -14,18 +14,26 @@ func (r Request) Encode() (body []byte, jsonLength int, err error) {
 	if !r.BinaryOutputs {
 		return r.appendJSON([]byte(`{"parameters":{}`), nil), 0, nil
 	}
-	var binary []byte
-	sizes := map[int]int{}
-	for i, t := range r.Inputs {
-		if start := len(binary); t.Missing == nil {
-			if binary, err = t.AppendBinary(binary); err != nil {
-				return nil, 0, err
-			}
-			sizes[i] = len(binary) - start
-		}
+	binary, sizes, err := inBinary(r.Inputs, func(string) bool { return true })
+	if err != nil {
+		return nil, 0, err
 	}
 	body = r.appendJSON([]byte(`{"parameters":{"binary_data_output":true}`), sizes)
 	return append(body, binary...), len(body), nil
+}
+
+// JSON returns the request with all of its data as JSON.
+func (r Request) JSON(model string) []byte { return r.appendJSON(head(model, "", r.ID), nil) }
+
+func (r Request) appendJSON(body []byte, binarySizes map[int]int) []byte {
+	body = appendTensors(body, "inputs", r.Inputs, binarySizes)
+	if len(r.Outputs) > 0 {
+		var output jsondata.Writer = func(body []byte, i int) []byte {
+			return append(jsondata.AppendString(append(body, `{"name":`...), r.Outputs[i]), '}')
+		}
+		body = output.AppendNested(append(body, `,"outputs":`...), []int{len(r.Outputs)}, 0)
+	}
+	return append(body, "}\n"...)
 }
 
 // DecodeAnswer reads the outputs of any server's answer, and passes over what else it says.

@@ -125,8 +125,7 @@ func (r *reader) parameters(place oip.Place, into *oip.Parameters) func() error 
 				x, err := r.Bool()
 				return cmp.Or(err, into.Set(place, string(key), x == 1))
 			case jsonscan.Number:
-				word, err := r.Number()
-				x, _ := strconv.ParseFloat(string(word), 64)
+				x, err := r.Float()
 				return cmp.Or(err, into.Set(place, string(key), x))
 			case jsonscan.String:
 				text, err := r.Text()
