@@ -91,7 +91,8 @@ func (c Columns) Encode(inputs []tensor.Tensor) ([]tensor.Tensor, error) {
 		return nil, err
 	}
 	rows, width := inputs[0].Shape[0], c.Count/len(inputs)
-	if table, numeric := inputs[0].Floats(); numeric && len(inputs) == 1 {
+	if len(inputs) == 1 && inputs[0].Datatype() != tensor.Bytes {
+		table, _ := inputs[0].Floats()
 		if _, shared := inputs[0].Data.([]float64); shared && len(c.Categories) > 0 {
 			table = slices.Clone(table)
 		}
