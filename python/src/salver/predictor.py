@@ -34,8 +34,9 @@ class _Base:
         from ._calls import Calls
 
         self.url, self.name = url, name
-        self._calls = Calls(url, name, ingress, headers or {}, timeout, _tunnel, _expected)
+        # This comes first, as Calls may refuse its arguments.
         self._close_tunnel = weakref.finalize(self, _tunnel.close if _tunnel else lambda: None)
+        self._calls = Calls(url, name, ingress, headers or {}, timeout, _tunnel, _expected)
         # A proxy of the user's cannot reach this machine's port-forward.
         self._open({"verify": verify, "trust_env": _tunnel is None})
 

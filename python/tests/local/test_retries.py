@@ -1,5 +1,6 @@
 """What an ingress may answer on the way to a model."""
 
+import gc
 import json
 import threading
 import time
@@ -8,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from salver import InvalidError, PredictionError, Predictor, UnreachableError
+from salver._forward import Forward
 
 ANSWER = {"outputs": [{"name": "predict", "datatype": "INT64", "shape": [1], "data": [7]}]}
 
@@ -42,6 +44,14 @@ def test_a_bad_header_is_refused_without_its_value(ingress, token):
     with pytest.raises(InvalidError, match="Authorization") as raised:
         Predictor(f"http://{ingress.address}", "m", headers={"Authorization": token})
     assert "hunter22" not in str(raised.value)
+
+
+def test_a_client_that_is_refused_closes_its_port_forward() -> None:
+    tunnel = Forward(None, "team", "m", "predictor", None, 0)
+    with pytest.raises(InvalidError, match="Authorization"):
+        Predictor(tunnel.url, "m", headers={"Authorization": "\n"}, _tunnel=tunnel)
+    gc.collect()
+    assert tunnel._listener.fileno() == -1
 
 
 def test_a_start_from_zero_is_waited_out(ingress):
