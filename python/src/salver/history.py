@@ -82,7 +82,9 @@ def restored(revision: Revision, current: Json) -> Json:
 
 def rollback_target(revisions: list[Revision], isvc: Json, component: str, number: int | None) -> Revision:
     """That is the baseline while the spec is something else, and otherwise the revision before it."""
-    name, spec = isvc["metadata"]["name"], isvc["spec"][component]
+    name, spec = isvc["metadata"]["name"], isvc["spec"].get(component)
+    if spec is None:
+        raise InvalidError(f"{name} has no {component}")
     if not revisions:
         raise InvalidError(f"{name} has no history: none of its models has been ready yet")
     status: dict[str, Any] = isvc.get("status", {})

@@ -172,7 +172,7 @@ class Service:
 
         def change(isvc: Json) -> None:
             target = history.rollback_target(self.history(component=component), isvc, component, to)
-            isvc["spec"][component] = history.restored(target, isvc["spec"].get(component, {}))
+            isvc["spec"][component] = history.restored(target, isvc["spec"][component])
 
         return self._edit(change, wait, timeout)
 
