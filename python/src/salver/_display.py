@@ -1,7 +1,14 @@
-"""How a service looks in a notebook."""
+"""How a service and its rollout look, in a notebook or on a terminal."""
 
+import logging
+import shutil
+import sys
+import time
 from collections.abc import Iterable
 from html import escape
+from typing import Any
+
+log = logging.getLogger("salver")
 
 
 def table(rows: Iterable[tuple[str, object]]) -> str:
@@ -16,3 +23,32 @@ def table(rows: Iterable[tuple[str, object]]) -> str:
 def safe_to_show(uri: str | None) -> str | None:
     """Notebooks are shared, so a URI that may hold credentials is left out."""
     return None if uri and ("@" in uri or "?" in uri) else uri
+
+
+class Progress:
+    """One line that is rewritten, on a terminal or in a notebook. Elsewhere it goes to the logger "salver"."""
+
+    def __init__(self, name: str, shown: bool) -> None:
+        self.name, self.start, self.last = name, time.monotonic(), ""
+        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        self.notebook = shown and hasattr(shell, "kernel")
+        self.terminal = shown and not self.notebook and sys.stderr is not None and sys.stderr.isatty()
+        self.handle: Any = None
+
+    def show(self, message: str) -> None:
+        if message == self.last:
+            return
+        self.last = message
+        text = "".join(c if c.isprintable() else " " for c in message)
+        line = f"{self.name} [{time.monotonic() - self.start:.0f} s] {text}"
+        log.info("%s", line)
+        if self.terminal:
+            print("\r\x1b[K" + line[: shutil.get_terminal_size().columns - 1], end="", file=sys.stderr, flush=True)
+        elif self.handle:
+            self.handle.update({"text/plain": line}, raw=True)
+        elif self.notebook:
+            self.handle = sys.modules["IPython"].display.display({"text/plain": line}, raw=True, display_id=True)
+
+    def close(self) -> None:
+        if self.terminal and self.last:
+            print(file=sys.stderr)

@@ -1,5 +1,6 @@
 """Objects in any form that a user has them: typed, dicts, or YAML and JSON files."""
 
+import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -46,8 +47,6 @@ def read_file(file: Path) -> list[Any]:
     try:
         with file.expanduser().open("rb") as stream:
             if file.suffix.lower() == ".json":  # YAML forbids the tabs that JSON may be indented with
-                import json
-
                 return [json.load(stream)]
             return [document for document in yaml.load_all(stream, Loader) if document is not None]
     except OSError as error:

@@ -1,18 +1,15 @@
 """Waits until one generation of a service serves, in the mode that it asks for."""
 
-import logging
-import shutil
-import sys
 import time
 from typing import Any
 
+from ._display import Progress
 from ._kube import MODE_ANNOTATION
 from .errors import NotFoundError, RolloutError, WaitTimeoutError
 from .history import SCALE_FIELDS
 from .resources import Resource
 from .types import Condition, InferenceService
 
-log = logging.getLogger("salver")
 UNSEEN = "Waiting for the controller to see the change."
 # How long a status from before a change of mode is distrusted. The controller may well leave it as it was.
 STALE_SECONDS = 5
@@ -42,35 +39,6 @@ def identity(isvc: InferenceService) -> Any:
         name: {k: x for k, x in part.items() if k not in SCALE_FIELDS} for name, part in isvc.spec.to_dict().items()
     }
     return spec, asked_mode(isvc)
-
-
-class Progress:
-    """One line that is rewritten, on a terminal or in a notebook. Elsewhere it goes to the logger "salver"."""
-
-    def __init__(self, name: str, shown: bool) -> None:
-        self.name, self.start, self.last = name, time.monotonic(), ""
-        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-        self.notebook = shown and hasattr(shell, "kernel")
-        self.terminal = shown and not self.notebook and sys.stderr is not None and sys.stderr.isatty()
-        self.handle: Any = None
-
-    def show(self, message: str) -> None:
-        if message == self.last:
-            return
-        self.last = message
-        text = "".join(c if c.isprintable() else " " for c in message)
-        line = f"{self.name} [{time.monotonic() - self.start:.0f} s] {text}"
-        log.info("%s", line)
-        if self.terminal:
-            print("\r\x1b[K" + line[: shutil.get_terminal_size().columns - 1], end="", file=sys.stderr, flush=True)
-        elif self.handle:
-            self.handle.update({"text/plain": line}, raw=True)
-        elif self.notebook:
-            self.handle = sys.modules["IPython"].display.display({"text/plain": line}, raw=True, display_id=True)
-
-    def close(self) -> None:
-        if self.terminal and self.last:
-            print(file=sys.stderr)
 
 
 def wait(
