@@ -11,13 +11,12 @@ import (
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/salver-dev/salver/pkg/deployer/knative"
-	"github.com/salver-dev/salver/pkg/deployer/raw"
+	"github.com/salver-dev/salver/pkg/deployer/builtin"
 	"github.com/salver-dev/salver/pkg/manager"
 )
 
 func main() {
-	options := manager.Options{DefaultMode: knative.Mode}
+	options := manager.Options{DefaultMode: builtin.DefaultMode}
 	options.BindFlags(flag.CommandLine)
 	verbosity := flag.Int("v", 0, "how much to log: 1 adds every write")
 	flag.Parse()
@@ -31,7 +30,7 @@ func main() {
 	ctrl.SetLogger(logger)
 	klog.SetLogger(logger)
 
-	if err := manager.Run(ctrl.SetupSignalHandler(), options, knative.Deployer{}, raw.Deployer{}); err != nil {
+	if err := manager.Run(ctrl.SetupSignalHandler(), options, builtin.Deployers()...); err != nil {
 		logger.Error(err, "the manager stopped")
 		os.Exit(1)
 	}

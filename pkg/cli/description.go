@@ -136,7 +136,7 @@ func sourceOf(c v1beta1.Component) string {
 }
 
 func describePod(pod *corev1.Pod) describedPod {
-	p := describedPod{Name: pod.Name, State: "Starting", Restarts: serverStatus(pod).RestartCount, Created: pod.CreationTimestamp}
+	p := describedPod{Name: pod.Name, State: "Starting", Restarts: diagnosis.ServerStatus(pod).RestartCount, Created: pod.CreationTimestamp}
 	switch failure := diagnosis.Pod(pod); {
 	case pod.DeletionTimestamp != nil:
 		p.State = stopping

@@ -16,6 +16,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/controller/diagnosis"
 )
 
 // logs prints those of one service's serving containers.
@@ -76,7 +77,7 @@ func (l *logs) printAll(ctx context.Context, isvc *v1beta1.InferenceService) err
 	}
 	printed := false
 	for _, pod := range pods {
-		if status := serverStatus(&pod); status.ContainerID != "" && (!l.options.Previous || status.LastTerminationState.Terminated != nil) {
+		if status := diagnosis.ServerStatus(&pod); status.ContainerID != "" && (!l.options.Previous || status.LastTerminationState.Terminated != nil) {
 			printed, err = true, errors.Join(err, l.print(ctx, pod, len(pods) > 1))
 		}
 	}
@@ -102,7 +103,7 @@ func (l *logs) follow(ctx context.Context) error {
 			fail(err)
 		}
 		for _, pod := range pods {
-			if id := serverStatus(&pod).ContainerID; id != "" && !seen[id] {
+			if id := diagnosis.ServerStatus(&pod).ContainerID; id != "" && !seen[id] {
 				seen[id] = true
 				streams.Go(func() {
 					// A pod may go at any moment, but rights do not come by waiting.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/util/retry"
@@ -69,13 +68,4 @@ func (s *service) pods(ctx context.Context, component string) ([]corev1.Pod, err
 	var list corev1.PodList
 	err := s.client.List(ctx, &list, client.InNamespace(s.key.Namespace), labels)
 	return list.Items, err
-}
-
-// serverStatus returns that of the serving container, which comes before any proxy.
-func serverStatus(pod *corev1.Pod) corev1.ContainerStatus {
-	statuses := pod.Status.ContainerStatuses
-	if i := slices.IndexFunc(statuses, func(c corev1.ContainerStatus) bool { return c.Name == pod.Spec.Containers[0].Name }); i >= 0 {
-		return statuses[i]
-	}
-	return corev1.ContainerStatus{}
 }

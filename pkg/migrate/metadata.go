@@ -75,7 +75,7 @@ func (c *conversion) kserveKeys(owner place, components ...place) {
 			c.root.get("metadata", "labels", "networking.knative.dev/visibility").set("cluster-local")
 		case key == "networking.kserve.io/visibility" && field.text() == "cluster-local":
 			c.drop(Note, field, "raw mode has only an address inside the cluster")
-		case key == kserve+"gke-accelerator":
+		case key == kserve+"gke-accelerator" && len(components) > 0:
 			for _, component := range components {
 				component.get("nodeSelector", "cloud.google.com/gke-accelerator").set(field.text())
 			}

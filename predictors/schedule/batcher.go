@@ -181,6 +181,12 @@ func (b *Batcher) run(ctx context.Context, bt *batch) {
 	}
 	var results [][]tensor.Tensor
 	err := b.Gate.Run(ctx, func() (err error) {
+		// Here a panic would end the process. Alone, it fails only the request that causes it.
+		defer func() {
+			if recover() != nil {
+				err = errAlone
+			}
+		}()
 		if b.start(bt); len(bt.members) > 0 {
 			results, err = b.call(ctx, bt)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -17,7 +18,7 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// echo takes a second, and refuses negative numbers. Asked for "total", it gives one value for all rows.
+// echo takes a second, refuses negative numbers and panics at infinity. Asked for "total", it gives one value for all rows.
 type echo struct{ engine.Engine }
 
 func (echo) Predict(ctx context.Context, inputs []tensor.Tensor, outputs ...string) ([]tensor.Tensor, error) {
@@ -28,6 +29,8 @@ func (echo) Predict(ctx context.Context, inputs []tensor.Tensor, outputs ...stri
 	}
 	numbers, _ := inputs[0].Floats()
 	switch {
+	case slices.Contains(numbers, math.Inf(1)):
+		panic("infinite")
 	case slices.ContainsFunc(numbers, func(x float64) bool { return x < 0 }):
 		return nil, engine.BadInput("negative")
 	case len(outputs) > 0:
@@ -142,5 +145,15 @@ func TestTheGateRefusesAWaitThatWouldBeTooLong(t *testing.T) {
 		callers.Wait()
 		NewWithT(t).Expect(refused).To(HaveLen(100 - 2 - 10))
 		NewWithT(t).Expect(<-refused).To(BeZero())
+	})
+}
+
+func TestAPanicInABatchReachesOnlyTheCallerThatCausesIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, r := NewWithT(t), newRig(Batching{MaxRows: 2, MaxLatency: time.Minute})
+		var callers sync.WaitGroup
+		callers.Go(func() { g.Expect(r.Predict(t.Context(), column(1))).To(Equal(column(1))) })
+		g.Expect(func() { _, _ = r.Predict(t.Context(), column(math.Inf(1))) }).To(PanicWith("infinite"))
+		callers.Wait()
 	})
 }

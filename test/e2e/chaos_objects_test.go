@@ -86,15 +86,16 @@ var _ = Describe("A backup is restored to a new namespace", chaos, func() {
 
 var _ = Describe("Deleting", chaos, func() {
 	inEachMode("the namespace, during an update", func(mode string) {
-		traffic := serveAUnderLoad(mode)
-		ns.Serve(mode, modelB.spec())
+		// Kubernetes looks at a namespace again after half of its pods' grace period, which follows the timeout.
+		traffic := serveAUnderLoad(mode, "timeout: 30")
+		ns.Serve(mode, modelB.spec(), "timeout: 30")
 		time.Sleep(time.Duration(dice(mode).IntN(2000)) * time.Millisecond)
 		timed("gone", func() {
 			kubectl("delete", "namespace", ns.Name, "--wait=false")
 			Eventually(cluster.Get, "3m").WithArguments(context.Background(), client.ObjectKey{Name: ns.Name}, &corev1.Namespace{}).ShouldNot(Succeed())
 		})
 		traffic.expectNoneWrong(modelA, modelB)
-		Expect(kubectl("get", "isvc,"+children, "-o", "name")).To(BeEmpty())
+		Expect(count("isvc," + children)).To(BeZero())
 	})
 
 	inEachMode("the service and creating it again at once, four times", func(mode string) {

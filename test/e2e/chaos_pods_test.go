@@ -68,11 +68,12 @@ var _ = Describe("A model", chaos, func() {
 })
 
 // Raw mode has no such state: it refuses minReplicas 0.
-var _ = Describe("200 requests at once reach a service at zero", chaos, func() {
+var _ = Describe("200 requests at once reach a service at zero", chaos, Serial, func() {
 	for _, m := range []model{modelA, modelPipeline} {
 		It("of "+m.format, func() {
 			ns.Serve("knative", m.spec(), "minReplicas: 0")
 			ns.Await(v1beta1.ReasonAvailable)
+			Eventually(ask).WithArguments(fresh, address()).Should(Equal(m))
 			Eventually(pods).Should(BeEmpty())
 			burst, _ := newLoad()
 			timed("all answered", func() {

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"math/rand/v2"
-	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -50,10 +49,7 @@ func expectNoOrphans(mode string) {
 	}
 	Eventually(pods, 3*time.Minute).Should(HaveEach(WithTransform(func(pod corev1.Pod) map[string]string { return pod.Labels },
 		And(HaveKeyWithValue(v1beta1.ModeLabel, mode), HaveKeyWithValue(v1beta1.TemplateLabel, BeElementOf(templates))))))
-	names := func(args ...string) []string {
-		return strings.Fields(kubectl(append([]string{"get", "-o", "name"}, args...)...))
-	}
-	Eventually(names).WithArguments(children, "-l", v1beta1.ModeLabel+","+v1beta1.ModeLabel+"!="+mode).Should(BeEmpty())
-	Eventually(names).WithArguments("ksvc,route").Should(HaveLen(map[string]int{"knative": 3}[mode]))
-	Eventually(names).WithArguments("deploy").Should(HaveLen(len(templates)))
+	Eventually(count).WithArguments(children, "-l", v1beta1.ModeLabel+","+v1beta1.ModeLabel+"!="+mode).Should(BeZero())
+	Eventually(count).WithArguments("ksvc,route").Should(Equal(map[string]int{"knative": 3}[mode]))
+	Eventually(count).WithArguments("deploy").Should(Equal(len(templates)))
 }

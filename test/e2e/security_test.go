@@ -77,21 +77,18 @@ var _ = Describe("Security:", func() {
 	inEachMode("another service cannot take this one's requests, by labels, annotations or its name", func(mode string) {
 		traffic := serveAUnderLoad(mode)
 		victim := pods()[0]
-		for key, value := range victim.Labels {
-			if err := ns.TryApply(podless("thief", "raw", fmt.Sprintf("labels: {%s: %q}", key, value))); err != nil {
-				Expect(err).To(MatchError(ContainSubstring("use other keys")))
-				delete(victim.Labels, key)
-			}
-		}
 		var all, allowed string
-		for key, value := range pods()[0].Labels {
-			all += fmt.Sprintf("%s: %q, ", key, value)
-			if _, ok := victim.Labels[key]; ok {
-				allowed += fmt.Sprintf("%s: %q, ", key, value)
+		for key, value := range victim.Labels {
+			label := fmt.Sprintf("%s: %q, ", key, value)
+			all += label
+			if err := ns.TryApply(podless("trial", "raw", "labels: {"+label+"}")); err != nil {
+				Expect(err).To(MatchError(ContainSubstring("use other keys")))
+			} else {
+				allowed += label
 			}
 		}
-		ns.ApplyYAML(fmt.Sprintf(`{apiVersion: serving.salver.dev/v1beta1, kind: InferenceService, metadata: {name: thief, labels: {%s}, annotations: {%[1]s serving.mode: %s}},
-			spec: {predictor: {%s, labels: {%s}, annotations: {%s: m}}}}`, all, mode, modelB.spec(), allowed, v1beta1.ServiceLabel))
+		ns.ApplyYAML(fmt.Sprintf(`{apiVersion: serving.salver.dev/v1beta1, kind: InferenceService, metadata: {name: thief, labels: {%s}, annotations: {%s: m, serving.mode: %s}},
+			spec: {predictor: {%s, labels: {%s}, annotations: {%s: m}}}}`, all, v1beta1.ServiceLabel, mode, modelB.spec(), allowed, v1beta1.ServiceLabel))
 		ns.ApplyYAML(harness.Manifest("m-predictor", mode, modelB.spec()))
 		Eventually(kubectl).WithArguments("get", "isvc").Should(And(MatchRegexp(`\nthief .* Available`), MatchRegexp(`\nm-predictor .* NotOwned`)))
 		expectOnly(address(), modelA)

@@ -8,7 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"regexp"
 	"testing"
 	"time"
 
@@ -141,7 +141,10 @@ func readyPods() (names []string) {
 	return names
 }
 
-func count(resources string) int { return len(strings.Fields(kubectl("get", resources, "-o", "name"))) }
+// count leaves out kubectl's warnings.
+func count(resources string, flags ...string) int {
+	return len(regexp.MustCompile(`(?m)^\S+/\S+$`).FindAllString(kubectl(append([]string{"get", resources, "-o", "name"}, flags...)...), -1))
+}
 
 // children are the kinds that Salver, Knative and Kubernetes make for a service.
 const children = "ksvc,route,configuration,revision,kingress,deploy,rs,hpa,pod,svc,controllerrevision"

@@ -129,14 +129,15 @@ func (p *pool) refuseFor(ctx context.Context, pause time.Duration, cause error) 
 	if ctx.Err() == nil {
 		p.launch.log.Error("cannot start a Python worker", "error", cause)
 	}
-	var jobs chan job
-	if p.alive.Load() == 0 {
-		jobs = p.jobs
-	}
 	for over := time.After(pause); ; {
+		var jobs chan job
+		if p.alive.Load() == 0 {
+			jobs = p.jobs
+		}
 		select {
 		case j := <-jobs:
 			j.result <- result{err: fmt.Errorf("no Python worker can be started: %w", cause)}
+		case <-time.After(20 * time.Millisecond): // another worker may have come or gone
 		case <-over:
 			return
 		case <-ctx.Done():

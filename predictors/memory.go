@@ -1,14 +1,12 @@
 package predictors
 
 import (
-	"errors"
 	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
-	"github.com/dustin/go-humanize"
 
 	"github.com/salver-dev/salver/predictors/server"
 )
@@ -37,25 +35,4 @@ func skipFirstCollection() {
 		debug.SetGCPercent(800)
 		runtime.AddCleanup(new(*int), func(usual int) { debug.SetGCPercent(usual) }, 100)
 	}
-}
-
-// size is a flag for a number of bytes, such as 64MiB or Kubernetes' 64Mi.
-type size struct{ bytes *int64 }
-
-func (s size) Type() string { return "size" }
-
-func (s size) String() string {
-	if *s.bytes == 0 {
-		return ""
-	}
-	return humanize.IBytes(uint64(*s.bytes))
-}
-
-func (s size) Set(text string) error {
-	n, err := humanize.ParseBytes(text)
-	if err != nil || n == 0 || n > 1<<40 {
-		return errors.New("give a size such as 64MiB")
-	}
-	*s.bytes = int64(n)
-	return nil
 }
