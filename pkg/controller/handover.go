@@ -85,7 +85,7 @@ func (p *pass) claimAddress(ctx context.Context, holder *mode) error {
 		if !sameKind(object, p.target.Address) {
 			continue
 		}
-		err := p.applier(p.target).Displace(ctx, object, p.addresses(holder))
+		err := p.applier(p.target).TakeOver(ctx, object, p.addresses(holder))
 		if taken := (*apply.NameTakenError)(nil); err != nil && (!errors.As(err, &taken) || !taken.Leaving) {
 			p.fail(err)
 			p.standby = true

@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
@@ -11,20 +12,27 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 	"github.com/salver-dev/salver/test/standin"
 )
 
+// alias is the Service that Knative makes for an ingress with a name. For one with an address it is headless.
+const alias = "type: ExternalName, externalName: ingress.example.test"
+
 // serveWithPlaceholder also makes the Service that Knative would make for the address.
-func serveWithPlaceholder() {
+func serveWithPlaceholder(kind string) *corev1.Service {
 	GinkgoHelper()
 	serveReady("knative", model("a"))
 	route := &servingv1.Route{}
 	Expect(ns.Read("m", route)).To(Succeed())
-	ns.ApplyYAML(fmt.Sprintf(`{apiVersion: v1, kind: Service, metadata: {name: m, labels: {%s: m, %s: knative},
+	service := &corev1.Service{}
+	Expect(yaml.Unmarshal(fmt.Appendf(nil, `{metadata: {name: m, labels: {%s: m, %s: knative},
 		ownerReferences: [{apiVersion: serving.knative.dev/v1, kind: Route, name: m, uid: %s, controller: true}]},
-		spec: {type: ExternalName, externalName: ingress.example.test}}`, v1beta1.ServiceLabel, v1beta1.ModeLabel, route.UID))
+		spec: {%s, ports: [{name: http2, port: 80, appProtocol: kubernetes.io/h2c}]}}`, v1beta1.ServiceLabel, v1beta1.ModeLabel, route.UID, kind), service)).To(Succeed())
+	Expect(ns.Create(context.Background(), service)).To(Succeed())
+	return service
 }
 
 // expectWriteBefore checks that the manager wrote one kind of address before it deleted the other.
@@ -54,11 +62,34 @@ var _ = Describe("A switch of mode", func() {
 		expectWriteBefore("routes", "services")
 	})
 
-	It("makes raw mode's address before Knative's goes", func() {
-		serveWithPlaceholder()
+	It("turns Knative's Service into raw mode's before the Route goes", func() {
+		service := serveWithPlaceholder(alias)
+		uid := service.UID
 		ns.Serve("raw", model("a"))
 		ns.AwaitMode("raw")
 		expectWriteBefore("services", "routes")
+
+		ns.Serve("raw", ownImage) // which does not speak h2c
+		Eventually(func(g Gomega) {
+			service = &corev1.Service{}
+			g.Expect(ns.Read("m", service)).To(Succeed())
+			g.Expect(service.Spec.Ports).To(ConsistOf(HaveField("AppProtocol", BeNil())))
+		}).Should(Succeed())
+		Expect(service.UID).To(Equal(uid))
+		Expect(service.OwnerReferences).To(ConsistOf(HaveField("Kind", "InferenceService")))
+		Expect(service.Spec).To(And(HaveField("Type", corev1.ServiceTypeClusterIP), HaveField("ExternalName", "")))
+	})
+
+	It("waits for a headless Service of Knative's to go with its Route", func() {
+		service := serveWithPlaceholder("clusterIP: None")
+		ns.Serve("raw", model("a"))
+		ns.Await(v1beta1.ReasonSwitchingMode, "Switching")
+		Eventually(ns.Read).WithArguments("m", &servingv1.Route{}).ShouldNot(Succeed())
+		ns.Remove("m", service) // there is no garbage collector
+		ns.AwaitMode("raw")
+		service = &corev1.Service{}
+		Expect(ns.Read("m", service)).To(Succeed())
+		Expect(service.Spec.ClusterIP).To(HavePrefix("10."))
 	})
 
 	DescribeTable("keeps the old address while the cluster refuses the new one", func(to, resource string, begin func()) {
@@ -82,7 +113,7 @@ var _ = Describe("A switch of mode", func() {
 		ns.AwaitMode(to)
 	},
 		Entry("of Knative", "knative", "routes", func() { serveReady("raw", model("a")) }),
-		Entry("of raw mode", "raw", "services", serveWithPlaceholder),
+		Entry("of raw mode", "raw", "services", func() { serveWithPlaceholder(alias) }),
 	)
 
 	It("runs a canary that starts with the switch to Knative", func() {
