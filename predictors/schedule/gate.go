@@ -3,6 +3,7 @@ package schedule
 
 import (
 	"context"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -53,10 +54,23 @@ func (g *Gate) wait(ctx context.Context) error {
 	}
 	select {
 	case g.slots <- struct{}{}:
+		giveWay()
 		return nil
 	case <-time.After(g.patience):
 		return engine.ErrBusy
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+}
+
+// giveWay lets whatever else is runnable go first, until that takes no time. Queued tasks would otherwise hand
+// the CPU from one to the next, and under a CPU limit the requests that are only to be refused would wait for seconds.
+func giveWay() {
+	const rounds, idle = 8, 20 * time.Microsecond
+	for range rounds {
+		start := time.Now()
+		if runtime.Gosched(); time.Since(start) < idle {
+			return
+		}
 	}
 }

@@ -120,7 +120,7 @@ var _ = Describe("Ten times the load that a pod can take, for a minute:", chaos,
 			Expect(restarts()).To(BeZero())
 			other := slices.DeleteFunc(slices.Clone(f.failures), func(text string) bool { return strings.Contains(text, "HTTP 429") })
 			Expect(other).To(BeEmpty(), fmt.Sprint(len(other), " requests failed with no 429"))
-			Expect(quantile(refusals, 0.5)).To(BeNumerically("<", 5*before+100*time.Millisecond), "a refusal is quick")
+			Expect(quantile(refusals, 0.5)).To(BeNumerically("<", quantile(answers, 0.5)/5), "a refusal takes a fraction of a wait in the queue")
 
 			after := calm()
 			note("median at a quarter of that load: %s before, %s after", before, after)
