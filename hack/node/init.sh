@@ -47,7 +47,8 @@ supervise() {
   done >"log/$1.log" 2>&1 &
 }
 start containerd --config containerd.toml
-supervise etcd --data-dir /var/lib/etcd --unsafe-no-fsync # the data is thrown away
+# The data is thrown away. Without the notices, clients are slow to watch an API server that has restarted.
+supervise etcd --data-dir /var/lib/etcd --unsafe-no-fsync --experimental-watch-progress-notify-interval 5s
 MINIO_ROOT_USER=$S3_USER MINIO_ROOT_PASSWORD=$S3_PASSWORD MINIO_BROWSER=off MINIO_UPDATE=off \
   start minio server --address "${S3_URL#http://}" /var/lib/minio
 start "$REGISTRY_PROGRAM" "$REGISTRY" /var/lib/registry
@@ -66,7 +67,7 @@ supervise kube-apiserver --etcd-servers http://127.0.0.1:2379 --advertise-addres
   --proxy-client-cert-file cert.pem --proxy-client-key-file key.pem
 retry 30 ctr version
 retry 90 kubectl get --raw /readyz
-start kube-controller-manager --kubeconfig kubeconfig --leader-elect=false --root-ca-file cert.pem \
+supervise kube-controller-manager --kubeconfig kubeconfig --leader-elect=false --root-ca-file cert.pem \
   --service-account-private-key-file key.pem --flex-volume-plugin-dir /var/lib/volume-plugins
 start kube-scheduler --kubeconfig kubeconfig --leader-elect=false
 # The conntrack table's size belongs to the host. Masquerading spares it the br_netfilter module.

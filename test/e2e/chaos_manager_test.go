@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
@@ -107,7 +109,7 @@ var _ = Describe("The leader of two managers is killed", chaos, slow, Serial, fu
 		}
 	})
 
-	It("as soon as the old mode's address has gone, both ways", func() {
+	It("as soon as the old mode has lost the address, both ways", func() {
 		serveAUnderLoad("knative").stop()
 		for _, mode := range []string{"raw", "knative"} {
 			old := &corev1.Service{}
@@ -115,7 +117,8 @@ var _ = Describe("The leader of two managers is killed", chaos, slow, Serial, fu
 			gap := switchTo(mode, func() {
 				Eventually(func() bool {
 					now := &corev1.Service{}
-					return ns.Read("m", now) != nil || now.UID != old.UID
+					return ns.Read("m", now) != nil || !slices.EqualFunc(now.OwnerReferences, old.OwnerReferences,
+						func(a, b metav1.OwnerReference) bool { return a.UID == b.UID })
 				}).WithPolling(time.Millisecond).Should(BeTrue())
 			})
 			note("to %s: a gap of %s", mode, gap)

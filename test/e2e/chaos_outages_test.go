@@ -44,18 +44,25 @@ func stopKnative(name string) (resume func()) {
 }
 
 var _ = Describe("The API server and etcd are down for 30 s", chaos, slow, Serial, func() {
-	inEachMode("during an update", func(mode string) {
+	inEachMode("and an update follows", func(mode string) {
 		traffic := serveAUnderLoad(mode)
-		ns.Serve(mode, modelB.spec())
-		time.Sleep(time.Duration(dice(mode).IntN(500)) * time.Millisecond)
-		resumeAPI, resumeEtcd := stopOnNode("kube-apiserver"), stopOnNode("etcd")
+		// Where Kubernetes' controllers have a lease, they end with it. Here they would run on, and take the node for dead.
+		resumeAPI, resumeEtcd, resumeControllers := stopOnNode("kube-apiserver"), stopOnNode("etcd"), stopOnNode("kube-controller-manager")
 		Consistently(ns.Read, "30s", "2s").WithArguments("m", &v1beta1.InferenceService{}).ShouldNot(Succeed())
 		resumeEtcd()
 		resumeAPI()
 		Eventually(func() error { _, err := try("kubectl", "get", "--raw", "/readyz"); return err }).Should(Succeed())
+		resumeControllers()
+		// kube-proxy, like any client, may pause a minute before it watches again. Until then no rollout is safe.
+		watching := time.After(75 * time.Second)
 
-		timed("from the API server's return, a manager led", func() { leader() })
-		timed("the update then completed", func() { ns.Await(v1beta1.ReasonAvailable) })
+		timed("from the API server's return, an edit was acted on", func() {
+			ns.Serve(mode, modelA.spec(), "maxReplicas: 1")
+			ns.Await(v1beta1.ReasonAvailable)
+		})
+		<-watching
+		ns.Serve(mode, modelB.spec())
+		ns.Await(v1beta1.ReasonAvailable)
 		expectOnly(address(), modelB)
 		Expect(ns.History()).To(Equal([]string{modelA.uri(), modelB.uri()}))
 		expectNoOrphans(mode)
