@@ -44,6 +44,8 @@ func TestValidateNamesThePlaceAndTheFieldThatWasMeant(t *testing.T) {
 	const model = "    xgboost: {storageUri: x}\n"
 	for text, want := range map[string]string{
 		head + "    xgboost:\n      storageURI: x":                                     `stdin:9: document 2 (InferenceService m): error: spec.predictor.xgboost.storageURI: unknown field: did you mean "storageUri"?`,
+		head + "    xgboost: {storageUri: x, resources: {limits: {memory: 1GB}}}":      `memory: "1GB" is not a quantity: write it as 512Mi`,
+		head + "    xgboost: {storageUri: x, resources: {limits: {cpu: 0.5}}}":         `cpu: a fraction needs quotes`,
 		head + model + "    min_replica: 1":                                            `did you mean "minReplicas"?`,
 		head + model + "    storageUri: x":                                             "it belongs under spec.predictor.model",
 		head + model + "  minReplicas: 1":                                              "it belongs under spec.predictor\n",

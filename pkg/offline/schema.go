@@ -26,6 +26,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"sigs.k8s.io/yaml"
 
+	"github.com/salver-dev/salver/apis/serving/v1beta1"
 	"github.com/salver-dev/salver/config"
 )
 
@@ -145,6 +146,10 @@ func problemOf(err *field.Error) Problem {
 			allowed = append(allowed, strings.Trim(word, `"`))
 		}
 		p.Message = fmt.Sprintf("%.64q is none of %s%s", value, strings.Join(allowed, ", "), didYouMean(value, allowed))
+	case strings.Contains(err.Detail, v1beta1.QuantityPattern):
+		p.Message = fmt.Sprintf("%.64q is not a quantity: write it as 512Mi, 2Gi or 500m", value)
+	case strings.Contains(err.Detail, `integer,string: "number"`):
+		p.Message = `a fraction needs quotes, as in "0.5", or a unit, as in 500m`
 	case err.Type != field.ErrorTypeInvalid && err.Type != field.ErrorTypeTypeInvalid:
 		p.Message = err.ErrorBody()
 	}

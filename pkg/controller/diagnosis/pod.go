@@ -25,6 +25,11 @@ func Pod(pod *corev1.Pod) *deployer.Failure {
 		return unschedulable(pod, c.Message)
 	}
 	container, status := &pod.Spec.Containers[0], ServerStatus(pod)
+	// Under such a limit the pod's sandbox never starts, which only its events tell.
+	if limit := container.Resources.Limits.Memory(); limit.Sign() > 0 && limit.CmpInt64(1<<20) < 0 {
+		return failure(v1beta1.ReasonOutOfMemory, "No container can start under the memory limit of %s, which is less than 1Mi. "+
+			"Write resources.limits.memory as 512Mi or 2Gi: m means thousandths of a byte.", limit)
+	}
 	return cmp.Or(waiting(container, status.State.Waiting), exited(container, lastExit(pod, &status)))
 }
 

@@ -48,6 +48,16 @@ func TestPod(t *testing.T) {
 	}
 }
 
+func TestAMemoryLimitInThousandthsOfAByteIsNamed(t *testing.T) {
+	pod := &corev1.Pod{}
+	if err := yaml.UnmarshalStrict([]byte("spec: {containers: [{resources: {limits: {memory: 512m}}}]}"), pod); err != nil {
+		t.Fatal(err)
+	}
+	if got := text(diagnosis.Pod(pod)); !strings.HasPrefix(got, "OutOfMemory: No container can start under the memory limit of 512m") {
+		t.Error(got)
+	}
+}
+
 func TestExplainKeepsLogsAndPodNamesOut(t *testing.T) {
 	for _, reported := range []deployer.Failure{
 		{Reason: v1beta1.ReasonContainerFailed, Message: "panic: hunter2"},
