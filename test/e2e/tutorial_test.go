@@ -26,6 +26,6 @@ var _ = It("The tutorial works as it is written", func(ctx SpecContext) {
 
 	trained := regexp.MustCompile(`v1 \[(0\.\d{4}).*\nv2 \[(0\.\d{4})`).FindStringSubmatch(out)
 	Expect(trained).To(HaveLen(3))
-	inOrder := []string{"is ready at", trained[1], "80% prev, 20% latest", trained[2], "baseline", trained[1], "ModelNotFound", trained[1], "deleted"}
+	inOrder := []string{"is ready at", trained[1], "80% prev, 20% latest", trained[2], "baseline", "revision 1", "is ready at", "ModelNotFound", trained[1], "deleted"}
 	Expect(out).To(MatchRegexp("(?si)" + strings.Join(inOrder, ".*")))
 }, SpecTimeout(6*time.Minute))
