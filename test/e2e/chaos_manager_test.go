@@ -19,12 +19,6 @@ import (
 // switchGap is the longest time between two answers that docs/modes.md allows a switch of mode.
 const switchGap = 5 * time.Second
 
-func scaleManagers(replicas string) {
-	GinkgoHelper()
-	run("kubectl", "-n", "salver-system", "scale", "deployment/salver-manager", "--replicas="+replicas)
-	run("kubectl", "-n", "salver-system", "rollout", "status", "deployment/salver-manager", "--timeout=3m")
-}
-
 // leader waits until a running manager holds the lease, and returns its pod.
 func leader() *corev1.Pod {
 	GinkgoHelper()
@@ -49,8 +43,7 @@ func kill(manager *corev1.Pod) {
 
 var _ = Describe("The leader of two managers is killed", chaos, slow, Serial, func() {
 	BeforeEach(func() {
-		scaleManagers("2")
-		DeferCleanup(scaleManagers, "1")
+		scaleForSpec("salver-system", "salver-manager", 2)
 	})
 
 	inEachMode("at a random moment of each step of a rollout", func(mode string) {

@@ -32,14 +32,8 @@ func stopOnNode(name string) (resume func()) {
 // stopKnative takes one of its Deployments away until resume is called.
 func stopKnative(name string) (resume func()) {
 	GinkgoHelper()
-	knative := func(args ...string) { run(append([]string{"kubectl", "-n", "knative-serving"}, args...)...) }
-	resume = func() {
-		knative("scale", "deployment/"+name, "--replicas=1")
-		knative("rollout", "status", "deployment/"+name, "--timeout=2m")
-	}
-	DeferCleanup(resume)
-	knative("scale", "deployment/"+name, "--replicas=0")
-	knative("delete", "pod", "-l", "app="+name, "--grace-period=1")
+	resume = scaleForSpec("knative-serving", name, 0)
+	run("kubectl", "-n", "knative-serving", "delete", "pod", "-l", "app="+name, "--grace-period=1")
 	return resume
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -37,7 +36,7 @@ var _ = Describe("One of two pods", chaos, func() {
 var _ = Describe("A model", chaos, func() {
 	inEachMode("runs out of memory as it loads, beside another service", func(mode string) {
 		traffic := serveAUnderLoad(mode)
-		uploadText(privateURI(), `{"learner": {"attributes": {}, `+strings.Repeat(" ", 100<<20)+"}}")
+		uploadLarge(privateURI())
 		ns.ApplyYAML(harness.Manifest("large", mode, with(privateURI(), "resources: {requests: {cpu: 10m}, limits: {memory: 40Mi}}")))
 		timed("named", func() {
 			Eventually(kubectl).WithArguments("get", "isvc/large", "-o", "wide").Should(MatchRegexp(v1beta1.ReasonOutOfMemory + ".*40Mi"))

@@ -19,6 +19,12 @@ func uploadText(uri, text string) {
 	run("mc", "cp", "--quiet", file, inStore(uri)+"/")
 }
 
+// uploadLarge stores a model file of 100 MiB.
+func uploadLarge(uri string) {
+	GinkgoHelper()
+	uploadText(uri, `{"learner": {"attributes": {}, `+strings.Repeat(" ", 100<<20)+"}}")
+}
+
 // with returns modelA's spec with more fields in the model.
 func with(uri, fields string) string {
 	return "xgboost: {storageUri: " + uri + ", envFrom: [{secretRef: {name: s3-credentials}}], " + fields + "}"
@@ -46,7 +52,7 @@ var _ = Describe("The cause of a failure", func() {
 		uploadText(uri+"-corrupt", `{"learner": {"gradient_boo`)
 		expectCause(mode, string(contract.InvalidModel), []string{uri + "-corrupt"}, modelA.at(uri+"-corrupt"))
 		expectCause(mode, v1beta1.ReasonImagePullFailed, []string{"dev.local/absent:1"}, with(good, "image: dev.local/absent:1"))
-		uploadText(uri+"-large", `{"learner": {"attributes": {}, `+strings.Repeat(" ", 100<<20)+"}}")
+		uploadLarge(uri + "-large")
 		expectCause(mode, v1beta1.ReasonOutOfMemory, []string{"40Mi"}, with(uri+"-large", "resources: {limits: {memory: 40Mi}}"))
 		expectCause(mode, v1beta1.ReasonUnschedulable, []string{"nvidia.com/gpu 1"}, with(good, "resources: {limits: {nvidia.com/gpu: 1}}"))
 		expectCause(mode, v1beta1.ReasonMissingReference, []string{`Secret "absent"`}, "xgboost: {storageUri: "+good+", envFrom: [{secretRef: {name: absent}}]}")

@@ -60,10 +60,7 @@ var _ = Describe("Switching mode", func() {
 })
 
 var _ = It("A deployer from another module serves a prediction", Serial, func() {
-	manager := func(args ...string) { run(append([]string{"kubectl", "-n", "salver-system"}, args...)...) }
-	manager("scale", "deployment/salver-manager", "--replicas=0")
-	DeferCleanup(manager, "rollout", "status", "deployment/salver-manager")
-	DeferCleanup(manager, "scale", "deployment/salver-manager", "--replicas=1")
+	scaleForSpec("salver-system", "salver-manager", 0)
 
 	theirs := exec.Command(filepath.Join(built, "salver-statefulset"),
 		"--leader-election-namespace=salver-system", "--metrics-bind-address=", "--health-probe-bind-address=")

@@ -116,6 +116,19 @@ func configureKnative(name, data string) {
 	DeferCleanup(patch, "json", fmt.Sprintf(`[{"op": "replace", "path": "/data", "value": %s}]`, before))
 }
 
+// scaleForSpec scales a Deployment that has one pod, until restore is called or the spec ends.
+func scaleForSpec(namespace, name string, replicas int) (restore func()) {
+	GinkgoHelper()
+	scale := func(replicas int) {
+		run("kubectl", "-n", namespace, "scale", "deployment/"+name, fmt.Sprint("--replicas=", replicas))
+		run("kubectl", "-n", namespace, "rollout", "status", "deployment/"+name, "--timeout=2m")
+	}
+	restore = func() { scale(1) }
+	DeferCleanup(restore)
+	scale(replicas)
+	return restore
+}
+
 // pods returns the service's pods that are not terminating.
 func pods() (live []corev1.Pod) {
 	GinkgoHelper()
