@@ -24,7 +24,7 @@ import (
 
 // oldModes returns the modes, other than the target, that the service has objects in.
 func (p *pass) oldModes() []*mode {
-	return slices.DeleteFunc(p.modes.available(), func(m *mode) bool { return m == p.target || len(p.owned(m)) == 0 })
+	return slices.DeleteFunc(slices.Clone(p.available), func(m *mode) bool { return m == p.target || len(p.owned(m)) == 0 })
 }
 
 func (p *pass) addresses(m *mode) []client.Object {

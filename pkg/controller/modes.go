@@ -89,7 +89,7 @@ func (ms *modes) available() []*mode {
 }
 
 // pick returns the mode that a service asks for. An unknown one is never taken for the default.
-func (ms *modes) pick(isvc *v1beta1.InferenceService) (*mode, *deployer.Failure) {
+func (ms *modes) pick(isvc *v1beta1.InferenceService, available []*mode) (*mode, *deployer.Failure) {
 	name := validation.Mode(isvc, ms.fallback)
 	switch m := ms.find(name); {
 	case m == nil:
@@ -97,11 +97,11 @@ func (ms *modes) pick(isvc *v1beta1.InferenceService) (*mode, *deployer.Failure)
 			Reason:  v1beta1.ReasonUnknownMode,
 			Message: fmt.Sprintf("The annotation %s is %.64q. The modes are: %s.", v1beta1.ModeAnnotation, name, modeNames(ms.all, ", ")),
 		}
-	case !m.watched.Load():
+	case !slices.Contains(available, m):
 		return nil, &deployer.Failure{
 			Reason: v1beta1.ReasonModeUnavailable,
 			Message: fmt.Sprintf("%s is not installed, and %s mode needs it. Install it, or set the annotation %s: %s.",
-				m.requirement(), m.Mode, v1beta1.ModeAnnotation, modeNames(ms.available(), " or ")),
+				m.requirement(), m.Mode, v1beta1.ModeAnnotation, modeNames(available, " or ")),
 		}
 	default:
 		return m, nil

@@ -21,7 +21,7 @@ import (
 const (
 	// discoveryPeriod is how soon a mode is noticed once its kinds are installed.
 	discoveryPeriod = 3 * time.Second
-	// syncTimeout ends the wait for a kind that cannot be listed, as when the role lacks it.
+	// syncTimeout ends the wait for a kind that cannot be listed, as when the role lacks it or it has just gone.
 	syncTimeout = time.Minute
 )
 
@@ -75,10 +75,10 @@ func (w *modeWatcher) WaitForSync(ctx context.Context) error {
 
 func (w *modeWatcher) follow(ctx context.Context, m *mode, q queue) error {
 	missing, err := w.missing(m)
-	available := len(missing) == 0
-	if err != nil || available == m.watched.Load() {
+	if err != nil {
 		return err
 	}
+	available := len(missing) == 0
 	if available {
 		for _, k := range m.kinds {
 			if err := w.watch(ctx, k, q); err != nil {
@@ -86,14 +86,18 @@ func (w *modeWatcher) follow(ctx context.Context, m *mode, q queue) error {
 			}
 		}
 	}
-	m.watched.Store(available)
-	for _, k := range missing {
-		delete(w.watched, k.gvk)
-		err = errors.Join(err, w.cache.RemoveInformer(ctx, k.object))
+	if m.watched.Swap(available) != available {
+		log.FromContext(ctx).Info("a mode's availability changed", "mode", m.Mode, "available", available)
+		for _, request := range w.servicesIn(ctx, "") {
+			q.Add(request)
+		}
 	}
-	log.FromContext(ctx).Info("a mode's availability changed", "mode", m.Mode, "available", available)
-	for _, request := range w.servicesIn(ctx, "") {
-		q.Add(request)
+	// Kinds go one by one, so some may be missed only after the mode has become unavailable.
+	for _, k := range missing {
+		if w.watched[k.gvk] {
+			delete(w.watched, k.gvk)
+			err = errors.Join(err, w.cache.RemoveInformer(ctx, k.object))
+		}
 	}
 	return err
 }
@@ -119,18 +123,19 @@ func (w *modeWatcher) missing(m *mode) (missing []kind, err error) {
 	return missing, nil
 }
 
+// watch returns once the cache holds the kind.
 func (w *modeWatcher) watch(ctx context.Context, k kind, q queue) error {
-	if !w.watched[k.gvk] {
-		if err := w.cache.IndexField(ctx, k.object, serviceIndex, serviceOf); err != nil {
-			return err
-		}
-		if err := source.Kind(w.cache, k.object, byLabel).Start(ctx, q); err != nil {
-			return err
-		}
-		w.watched[k.gvk] = true
+	if w.watched[k.gvk] {
+		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
+	filling, cancel := context.WithTimeout(ctx, syncTimeout)
 	defer cancel()
-	_, err := w.cache.GetInformer(ctx, k.object)
-	return err
+	if _, err := w.cache.GetInformer(filling, k.object); err != nil {
+		return errors.Join(err, w.cache.RemoveInformer(ctx, k.object))
+	}
+	if err := w.cache.IndexField(ctx, k.object, serviceIndex, serviceOf); err != nil {
+		return err
+	}
+	w.watched[k.gvk] = true
+	return source.Kind(w.cache, k.object, byLabel).Start(ctx, q)
 }

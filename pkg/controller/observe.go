@@ -39,7 +39,7 @@ func (p *pass) observe(ctx context.Context) error {
 		return err
 	}
 	p.observed = map[string]deployer.Observed{}
-	for _, m := range p.modes.available() {
+	for _, m := range p.available {
 		p.observed[m.Mode] = deployer.Observed{Pods: pods[m.Mode], Now: time.Now()}
 		if err := p.observeObjects(ctx, m); err != nil {
 			return err

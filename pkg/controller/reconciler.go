@@ -47,6 +47,8 @@ type pass struct {
 	*reconciler
 	isvc *v1beta1.InferenceService
 
+	// available has the modes that the cluster could run when the pass began.
+	available []*mode
 	observed  map[string]deployer.Observed // by mode
 	histories map[string]history.History   // by component
 	workloads []workload.Workload
@@ -68,7 +70,7 @@ type pass struct {
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	p := &pass{reconciler: r, isvc: &v1beta1.InferenceService{}}
+	p := &pass{reconciler: r, isvc: &v1beta1.InferenceService{}, available: r.modes.available()}
 	if err := r.client.Get(ctx, request.NamespacedName, p.isvc); err != nil || p.isvc.DeletionTimestamp != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}

@@ -39,7 +39,7 @@ func (p *pass) resolve(ctx context.Context) error {
 		p.recheckWithin(pollSecrets)
 	}
 
-	target, refusal := p.modes.pick(p.isvc)
+	target, refusal := p.modes.pick(p.isvc, p.available)
 	if refusal != nil {
 		p.refusal = refusal
 		return nil

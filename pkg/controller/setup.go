@@ -37,6 +37,10 @@ const (
 // workers lets a slow write for one service hold up no other.
 const workers = 8
 
+// passTimeout frees a service, and its worker, from a request that is never answered. It is longer than the
+// minute after which the API server gives a request up.
+const passTimeout = 2 * time.Minute
+
 // CacheOptions keeps other people's pods, Deployments and Services out of the manager's memory.
 func CacheOptions() (cache.Options, error) {
 	labelled, err := labels.NewRequirement(v1beta1.ServiceLabel, selection.Exists, nil)
@@ -47,6 +51,8 @@ func CacheOptions() (cache.Options, error) {
 	return cache.Options{
 		DefaultLabelSelector: labels.NewSelector().Add(*labelled),
 		DefaultTransform:     apply.TrimOwnership,
+		// A kind can go in the middle of a pass. The next read would watch it anew, and wait for it for ever.
+		ReaderFailOnMissingInformer: true,
 		ByObject: map[client.Object]cache.ByObject{
 			&v1beta1.InferenceService{}:      everything,
 			&v1beta1.ServingRuntime{}:        everything,
@@ -69,8 +75,11 @@ func Setup(ctx context.Context, mgr ctrl.Manager, defaultMode string, deployers 
 	if err != nil {
 		return err
 	}
+	// The handlers of other kinds list the services, perhaps before the services' own watch has started.
+	_, err = mgr.GetCache().GetInformer(ctx, &v1beta1.InferenceService{})
 	indexer := mgr.GetFieldIndexer()
 	if err := errors.Join(
+		err,
 		indexer.IndexField(ctx, &corev1.Pod{}, serviceIndex, serviceOf),
 		indexer.IndexField(ctx, &appsv1.ControllerRevision{}, serviceIndex, serviceOf),
 		indexer.IndexField(ctx, &autoscalingv2.HorizontalPodAutoscaler{}, targetIndex, scaleTarget),
@@ -93,6 +102,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, defaultMode string, deployers 
 		WatchesRawSource(newModeWatcher(r, mgr.GetCache(), apis)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
+			ReconciliationTimeout:   passTimeout,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](10*time.Millisecond, 30*time.Second),
 			// Run may be called again in one process, as it is after a test's restart.
 			SkipNameValidation: ptr.To(true),

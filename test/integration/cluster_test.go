@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -39,6 +40,8 @@ type cluster struct {
 // startCluster installs the given folders of config/ with kubectl, as a user would.
 func startCluster(folders ...string) *cluster {
 	c := &cluster{env: &envtest.Environment{BinaryAssetsDirectory: filepath.Dir(toolbox.Program(GinkgoT(), "kube", "etcd"))}}
+	// The default of 20 s is too short while other packages are compiled and tested on the same cores.
+	c.env.ControlPlaneStartTimeout, c.env.ControlPlaneStopTimeout = 2*time.Minute, 2*time.Minute
 	c.env.ControlPlane.GetAPIServer().Configure().Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
 		Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").Set("service-cluster-ip-range", "10.96.0.0/16")
 	config, err := c.env.Start()
