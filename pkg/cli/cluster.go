@@ -15,12 +15,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/client-go/kubernetes"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/deployer"
 )
 
 // kubeFlags are kubectl's.
@@ -65,8 +65,8 @@ func (k kubeFlags) connect() (*cluster, error) {
 	if c.namespace, _, err = k.ToRawKubeConfigLoader().Namespace(); err != nil {
 		return nil, err
 	}
-	scheme := runtime.NewScheme()
-	if err := errors.Join(v1beta1.AddToScheme(scheme), clientgoscheme.AddToScheme(scheme)); err != nil {
+	scheme, err := deployer.NewScheme()
+	if err != nil {
 		return nil, err
 	}
 	if c.core, err = kubernetes.NewForConfig(config); err != nil {

@@ -12,15 +12,12 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"github.com/salver-dev/salver/apis/serving/v1beta1"
 	"github.com/salver-dev/salver/pkg/controller"
 	"github.com/salver-dev/salver/pkg/deployer"
 )
@@ -76,13 +73,7 @@ func Run(ctx context.Context, options Options, deployers ...deployer.Deployer) e
 }
 
 func newManager(options Options, deployers []deployer.Deployer) (ctrl.Manager, error) {
-	scheme := runtime.NewScheme()
-	err := errors.Join(clientgoscheme.AddToScheme(scheme), v1beta1.AddToScheme(scheme))
-	for _, d := range deployers {
-		if add := d.Describe().AddToScheme; add != nil {
-			err = errors.Join(err, add(scheme))
-		}
-	}
+	scheme, err := deployer.NewScheme(deployers...)
 	if err != nil {
 		return nil, err
 	}

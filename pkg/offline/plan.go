@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
-
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 	"github.com/salver-dev/salver/pkg/controller/apply"
 	"github.com/salver-dev/salver/pkg/deployer"
@@ -73,15 +70,4 @@ func (c Cluster) deployerOf(isvc *v1beta1.InferenceService) (deployer.Deployer, 
 		Field:   "metadata.annotations." + v1beta1.ModeAnnotation,
 		Message: fmt.Sprintf("%.64q is none of the modes %s%s", mode, strings.Join(modes, ", "), didYouMean(mode, modes)),
 	}}
-}
-
-func (c Cluster) scheme() *runtime.Scheme {
-	scheme := runtime.NewScheme()
-	err := clientgoscheme.AddToScheme(scheme)
-	for _, d := range c.Deployers {
-		if add := d.Describe().AddToScheme; add != nil {
-			err = errors.Join(err, add(scheme))
-		}
-	}
-	return must(scheme, err)
 }

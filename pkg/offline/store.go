@@ -15,6 +15,7 @@ import (
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 	"github.com/salver-dev/salver/config"
+	"github.com/salver-dev/salver/pkg/deployer"
 	"github.com/salver-dev/salver/pkg/install"
 	"github.com/salver-dev/salver/pkg/runtimes"
 	"github.com/salver-dev/salver/pkg/workload"
@@ -56,7 +57,7 @@ func newStore(c Cluster) *Store {
 		container.Image = install.Settings{Registry: c.Registry, Tag: c.Tag}.Image(container.Image)
 	}
 	return &Store{
-		namespace: c.Namespace, scheme: c.scheme(), runtimes: map[string][]runtimes.Runtime{"": shipped},
+		namespace: c.Namespace, scheme: must(deployer.NewScheme(c.Deployers...)), runtimes: map[string][]runtimes.Runtime{"": shipped},
 		secrets: map[types.NamespacedName]*corev1.Secret{}, configMaps: map[types.NamespacedName]*corev1.ConfigMap{},
 		accounts: map[types.NamespacedName]*corev1.ServiceAccount{},
 	}
