@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from .errors import InvalidError, UnreachableError
@@ -11,7 +11,10 @@ from .types import TrafficTarget
 
 if TYPE_CHECKING:
     from ._forward import Forward
+    from .predictor import AsyncPredictor, Predictor
     from .service import Service, Side
+
+Caller = TypeVar("Caller", "Predictor", "AsyncPredictor")
 
 # How long after Ready an ingress may still send requests to the revision before.
 ROUTE_SECONDS = 10
@@ -43,6 +46,16 @@ def forward(service: Service, template: str | None, port: int = 0) -> Forward:
     from ._forward import Forward
 
     return Forward(service._client._kube, service.namespace, service.name, front(service), template, port)
+
+
+def connect(kind: type[Caller], service: Service, side: Side | None, options: dict[str, Any]) -> Caller:
+    given = arguments(service, side, options)
+    try:
+        return kind(**given)
+    except TypeError:  # an unknown option, and so no client that would close the port-forward
+        if "_tunnel" in given:
+            given["_tunnel"].close()
+        raise
 
 
 def arguments(service: Service, side: Side | None, options: dict[str, Any]) -> dict[str, Any]:

@@ -232,10 +232,10 @@ class Service:
         With an ingress, requests go there under the service's host name. Otherwise they go to the in-cluster
         address from a pod, and from outside to the external URL or, where there is none, through a port-forward.
         """
-        return Predictor(**_routes.arguments(self, side, options))
+        return _routes.connect(Predictor, self, side, options)
 
     def async_predictor(self, side: Side | None = None, **options: Any) -> AsyncPredictor:
-        return AsyncPredictor(**_routes.arguments(self, side, options))
+        return _routes.connect(AsyncPredictor, self, side, options)
 
     @contextlib.contextmanager
     def port_forward(self, port: int = 0) -> Iterator[str]:

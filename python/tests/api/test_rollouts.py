@@ -1,5 +1,6 @@
 import itertools
 import sys
+import threading
 
 import pytest
 from conftest import manifest
@@ -125,3 +126,14 @@ def test_the_address_fits_where_the_client_is(client, name):
     assert _routes.arguments(service, None, {"ingress": "127.0.0.1:1"})["url"] == service.url
     with pytest.raises(InvalidError, match="cannot split"):
         service.predictor(port_forward=True)
+
+
+def test_a_misspelt_option_leaves_no_port_forward_open(client, name):
+    service = deploy(client, name, "a")
+    before = set(threading.enumerate())
+    for make in service.predictor, service.async_predictor:
+        with pytest.raises(TypeError, match="timeuot"):
+            make(port_forward=True, timeuot=1)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(10)
+        assert not thread.is_alive()
