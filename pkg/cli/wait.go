@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
@@ -35,7 +38,11 @@ func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration
 		return err
 	}
 	// The watch would log its own end as an error.
-	ctx, cancel := watchtools.ContextWithOptionalTimeout(logr.NewContext(ctx, logr.Discard()), timeout)
+	ctx = logr.NewContext(ctx, logr.Discard())
+	if mayJudgeAnotherMode(current) {
+		s.awaitNewStatus(ctx, current, min(patience, cmp.Or(timeout, patience)))
+	}
+	ctx, cancel := watchtools.ContextWithOptionalTimeout(ctx, timeout)
 	defer cancel()
 	// The hint must not write beside the watch.
 	var (
@@ -72,6 +79,26 @@ func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration
 		return exitError{exitTimeout, fmt.Errorf("gave up waiting for %s, whose rollout goes on. Its last state: %s", s.key.Name, last)}
 	}
 	return err
+}
+
+// mayJudgeAnotherMode reports whether a stall could be from before a change of the mode's annotation, which
+// makes no new generation.
+func mayJudgeAnotherMode(isvc *v1beta1.InferenceService) bool {
+	status := &isvc.Status
+	if status.ObservedGeneration != isvc.Generation || !status.IsTrue(v1beta1.ConditionStalled) {
+		return false
+	}
+	ofTheMode := []string{v1beta1.ReasonUnknownMode, v1beta1.ReasonModeUnavailable, v1beta1.ReasonInvalidSpec, v1beta1.ReasonFeatureDisabled}
+	return validation.Mode(isvc, status.Mode) != status.Mode || slices.Contains(ofTheMode, status.Condition(v1beta1.ConditionStalled).Reason)
+}
+
+// awaitNewStatus gives the manager time to answer a change. It may well leave the status as it is.
+func (s *service) awaitNewStatus(ctx context.Context, old *v1beta1.InferenceService, limit time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	_, _ = watchtools.UntilWithSync(ctx, s.listWatch(), &v1beta1.InferenceService{}, nil, func(event watch.Event) (bool, error) {
+		return !equality.Semantic.DeepEqual(event.Object.(*v1beta1.InferenceService).Status, old.Status), nil
+	})
 }
 
 func progress(isvc *v1beta1.InferenceService) (line string, done bool, err error) {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -48,6 +49,21 @@ func expectWriteBefore(resource, deleted string) {
 }
 
 var _ = Describe("A switch of mode", func() {
+	It("is waited for by rollout status, though the status still has the stall that it cures", func() {
+		ns.Serve("rwa", model("a"))
+		ns.Await(v1beta1.ReasonUnknownMode)
+		_, err := rollout("status", "--timeout=1s")
+		Expect(err).To(MatchError(ContainSubstring(v1beta1.ReasonUnknownMode)))
+
+		until := time.Now().Add(time.Second)
+		full.setFault(func(*http.Request) *http.Response {
+			time.Sleep(time.Until(until))
+			return nil
+		})
+		ns.Serve("raw", model("a"))
+		Expect(rollout("status")).To(ContainSubstring("is ready"))
+	})
+
 	It("keeps the old mode's address until the new mode's pods are ready, through a restart", func() {
 		serveReady("raw", model("a"))
 		ns.Serve("knative", model("slow"))
