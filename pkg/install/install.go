@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/go-containerregistry/pkg/crane"
@@ -66,6 +67,9 @@ func (in Installer) Install(ctx context.Context, s Settings) error {
 			return fmt.Errorf("the namespace %s does not exist: create it first, or leave it out of --watch-namespaces", namespace)
 		}
 	}
+	if err := in.awaitOldNamespace(ctx); err != nil {
+		return err
+	}
 	isRuntime := func(object *unstructured.Unstructured) bool { return object.GetKind() == runtimeKind }
 	for _, object := range slices.DeleteFunc(slices.Clone(objects), isRuntime) {
 		if err := in.apply(ctx, object); err != nil {
@@ -88,6 +92,24 @@ func (in Installer) Install(ctx context.Context, s Settings) error {
 		}
 	}
 	return in.pruneRights(ctx, objects)
+}
+
+// awaitOldNamespace waits for one that an uninstall has just deleted, as nothing can be created in it.
+func (in Installer) awaitOldNamespace(ctx context.Context) error {
+	say := sync.OnceFunc(func() { in.Say("Waiting for the namespace %s, which is being deleted.", Namespace) })
+	err := wait.PollUntilContextCancel(ctx, pollPeriod, true, func(ctx context.Context) (bool, error) {
+		var namespace corev1.Namespace
+		// If it cannot be read, applying it says why.
+		going := in.Client.Get(ctx, client.ObjectKey{Name: Namespace}, &namespace) == nil && namespace.DeletionTimestamp != nil
+		if going {
+			say()
+		}
+		return !going, ctx.Err()
+	})
+	if err != nil {
+		return fmt.Errorf("waiting for the namespace %s to go (kubectl describe namespace %[1]s says what holds it): %w", Namespace, err)
+	}
+	return nil
 }
 
 func (in Installer) apply(ctx context.Context, object *unstructured.Unstructured) error {

@@ -7,8 +7,10 @@ import (
 
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,6 +22,8 @@ import (
 type cluster struct {
 	client.Client
 	readErr error
+	// lingers is the number of reads for which the namespace is still being deleted.
+	lingers int
 	applied []string
 }
 
@@ -28,12 +32,20 @@ func (c *cluster) Get(_ context.Context, _ client.ObjectKey, object client.Objec
 		manager.Status.AvailableReplicas = 1
 		return nil
 	}
+	if _, ok := object.(*corev1.Namespace); ok && c.lingers > 0 {
+		c.lingers--
+		object.SetDeletionTimestamp(&metav1.Time{})
+		return nil
+	}
 	return c.readErr
 }
 
 func (c *cluster) List(context.Context, client.ObjectList, ...client.ListOption) error { return nil }
 
 func (c *cluster) Apply(_ context.Context, object runtime.ApplyConfiguration, _ ...client.ApplyOption) error {
+	if c.lingers > 0 {
+		return errors.New("the namespace is being terminated")
+	}
 	c.applied = append(c.applied, object.(interface{ GetKind() string }).GetKind())
 	return nil
 }
@@ -54,4 +66,10 @@ func TestARuntimeThatCannotBeReadIsLeftAlone(t *testing.T) {
 	g, c := NewWithT(t), &cluster{readErr: errors.New("the request timed out")}
 	g.Expect(c.install(t.Context())).To(MatchError(c.readErr))
 	g.Expect(c.applied).To(And(ContainElement("Deployment"), Not(ContainElement("ClusterServingRuntime"))))
+}
+
+func TestANamespaceThatIsBeingDeletedIsWaitedFor(t *testing.T) {
+	g, c := NewWithT(t), &cluster{readErr: apierrors.NewNotFound(schema.GroupResource{}, ""), lingers: 2}
+	g.Expect(c.install(t.Context())).To(Succeed())
+	g.Expect(c.applied).To(ContainElement("Namespace"))
 }
