@@ -68,7 +68,7 @@ var _ = Describe("Security:", func() {
 		expectCause(mode, v1beta1.ReasonMissingReference, []string{`Secret "theirs"`}, "xgboost: {storageUri: "+modelA.uri()+", envFrom: [{secretRef: {name: theirs}}]}")
 		expectCause(mode, v1beta1.ReasonInvalidSpec, []string{"inside the claim"}, modelA.at("pvc://models/../../"+other+"/models"))
 		if mode == "raw" { // Knative has claims turned off
-			expectCause(mode, v1beta1.ReasonUnschedulable, []string{`"models" not found`}, modelA.at("pvc://models/"+modelA.path))
+			expectCause(mode, v1beta1.ReasonUnschedulable, []string{`"models" not found`, "Create the claim"}, modelA.at("pvc://models/"+modelA.path))
 			expectCause(mode, v1beta1.ReasonUnschedulable, []string{`"` + other + `" not found`}, modelA.at("pvc://"+other+"/models/"+modelA.path))
 		}
 		Expect(ns.History()).To(BeEmpty())

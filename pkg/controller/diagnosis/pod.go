@@ -75,12 +75,18 @@ func failure(reason, format string, args ...any) *deployer.Failure {
 	return &deployer.Failure{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
-var insufficient = regexp.MustCompile(`Insufficient ([\w./-]*\w)`)
+var (
+	insufficient = regexp.MustCompile(`Insufficient ([\w./-]*\w)`)
+	missingClaim = regexp.MustCompile(`persistentvolumeclaim "[^"]+" not found`)
+)
 
 func unschedulable(pod *corev1.Pod, message string) *deployer.Failure {
 	// What follows is about preemption, and changes from one attempt to the next.
 	verdict, _, _ := strings.Cut(message, ". ")
 	verdict = strings.TrimSuffix(verdict, ".")
+	if missingClaim.MatchString(verdict) {
+		return failure(v1beta1.ReasonUnschedulable, "No node can run the pod (%s). Create the claim in this namespace, or correct its name in storageUri or volumes.", verdict)
+	}
 	var lacking []string
 	for _, match := range insufficient.FindAllStringSubmatch(verdict, -1) {
 		request := pod.Spec.Containers[0].Resources.Requests[corev1.ResourceName(match[1])]
@@ -169,7 +175,7 @@ const readLog = "Read its log with kubectl logs --previous."
 // cures are in the spec's terms, which the container does not know.
 var cures = map[contract.Reason]string{
 	contract.ModelNotFound:  ". Correct storageUri, or upload the model.",
-	contract.AccessDenied:   ". Check the credentials in env and envFrom.",
+	contract.AccessDenied:   ". Check the credentials, which come from env and envFrom, else from the Secret that storageSecretName names, else from the ServiceAccount's.",
 	contract.DownloadFailed: ". Check the store's address, and that pods can reach it.",
 }
 

@@ -35,6 +35,7 @@ func TestPod(t *testing.T) {
 		"containerStatuses: [{name: server, lastState: {terminated: {exitCode: 1, message: 'AccessDenied: s3://m: no'}}}]":                           "AccessDenied: s3://m: no",
 		"containerStatuses: [{name: server, state: {waiting: {reason: ImagePullBackOff, message: 'x:1: not found'}}}]":                               "ImagePullFailed: The image x:1 cannot be pulled: its registry does not have it.",
 		"conditions: [{type: PodScheduled, reason: Unschedulable, message: '0/3 nodes: 3 Insufficient cpu. preemption: no'}]":                        "Unschedulable: No node has room for the requested cpu 64 (0/3 nodes: 3 Insufficient cpu).",
+		`conditions: [{type: PodScheduled, reason: Unschedulable, message: '0/1 nodes: persistentvolumeclaim "c" not found. no'}]`:                   `Unschedulable: No node can run the pod (0/1 nodes: persistentvolumeclaim "c" not found). Create the claim`,
 		`containerStatuses: [{name: server, state: {waiting: {reason: CreateContainerConfigError, message: "couldn't find key k in Secret ns/s"}}}]`: `MissingReference: The Secret "s" has no key "k".`,
 	} {
 		pod := &corev1.Pod{}
