@@ -44,7 +44,7 @@ func TestValidateNamesThePlaceAndTheFieldThatWasMeant(t *testing.T) {
 	const model = "    xgboost: {storageUri: x}\n"
 	for text, want := range map[string]string{
 		head + "    xgboost:\n      storageURI: x":                                     `stdin:9: document 2 (InferenceService m): error: spec.predictor.xgboost.storageURI: unknown field: did you mean "storageUri"?`,
-		head + "    xgboost: {storageUri: x, resources: {limits: {memory: 1GB}}}":      `memory: "1GB" is not a quantity: write it as 512Mi`,
+		head + "    xgboost: {storageUri: x, resources: {limits: {memory: 1GB}}}":      `memory: "1GB" is not a quantity: write memory as 512Mi`,
 		head + "    xgboost: {storageUri: x, resources: {limits: {cpu: 0.5}}}":         `cpu: a fraction needs quotes`,
 		head + model + "    min_replica: 1":                                            `did you mean "minReplicas"?`,
 		head + model + "    storageUri: x":                                             "it belongs under spec.predictor.model",
@@ -62,6 +62,13 @@ func TestValidateNamesThePlaceAndTheFieldThatWasMeant(t *testing.T) {
 		out, _, code := salver("{apiVersion: v1, kind: Pod}\n---\n"+text, "validate", "-f", "-")
 		g.Expect(out).To(And(ContainSubstring(want), HaveSuffix("0 valid, 1 invalid, 1 of other kinds and not checked.\n")))
 		g.Expect(code).To(Equal(exitFailed))
+	}
+}
+
+func TestAQuantityOfTheWrongTypeIsOneError(t *testing.T) {
+	for _, value := range []string{"0.5", "true"} {
+		out, _, _ := salver(head+"    xgboost: {storageUri: x, resources: {limits: {cpu: "+value+"}}}", "validate", "-f", "-")
+		NewWithT(t).Expect(strings.Count(out, "error:")).To(Equal(1), out)
 	}
 }
 
