@@ -6,7 +6,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // ClusterServingRuntime.
 //
 // +kubebuilder:object:root=true
-// +kubebuilder:printcolumn:name=Formats,type=string,JSONPath=.spec.supportedModelFormats[*].name
+// +kubebuilder:printcolumn:name="First Format",type=string,JSONPath=.spec.supportedModelFormats[0].name
 // +kubebuilder:printcolumn:name=Image,type=string,JSONPath=.spec.containers[0].image
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=.metadata.creationTimestamp
 type ServingRuntime struct {
@@ -30,7 +30,7 @@ type ServingRuntimeList struct {
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster
-// +kubebuilder:printcolumn:name=Formats,type=string,JSONPath=.spec.supportedModelFormats[*].name
+// +kubebuilder:printcolumn:name="First Format",type=string,JSONPath=.spec.supportedModelFormats[0].name
 // +kubebuilder:printcolumn:name=Image,type=string,JSONPath=.spec.containers[0].image
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=.metadata.creationTimestamp
 type ClusterServingRuntime struct {

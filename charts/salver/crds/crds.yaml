@@ -18,8 +18,8 @@ spec:
   scope: Cluster
   versions:
   - additionalPrinterColumns:
-    - jsonPath: .spec.supportedModelFormats[*].name
-      name: Formats
+    - jsonPath: .spec.supportedModelFormats[0].name
+      name: First Format
       type: string
     - jsonPath: .spec.containers[0].image
       name: Image
@@ -5095,8 +5095,8 @@ spec:
   scope: Namespaced
   versions:
   - additionalPrinterColumns:
-    - jsonPath: .spec.supportedModelFormats[*].name
-      name: Formats
+    - jsonPath: .spec.supportedModelFormats[0].name
+      name: First Format
       type: string
     - jsonPath: .spec.containers[0].image
       name: Image
