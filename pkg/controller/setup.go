@@ -37,10 +37,6 @@ const (
 // workers lets a slow write for one service hold up no other.
 const workers = 8
 
-// passTimeout frees a service, and its worker, from a request that is never answered. It is longer than the
-// minute after which the API server gives a request up.
-const passTimeout = 2 * time.Minute
-
 // CacheOptions keeps other people's pods, Deployments and Services out of the manager's memory.
 func CacheOptions() (cache.Options, error) {
 	labelled, err := labels.NewRequirement(v1beta1.ServiceLabel, selection.Exists, nil)
@@ -102,7 +98,6 @@ func Setup(ctx context.Context, mgr ctrl.Manager, defaultMode string, deployers 
 		WatchesRawSource(newModeWatcher(r, mgr.GetCache(), apis)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
-			ReconciliationTimeout:   passTimeout,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](10*time.Millisecond, 30*time.Second),
 			// Run may be called again in one process, as it is after a test's restart.
 			SkipNameValidation: ptr.To(true),
