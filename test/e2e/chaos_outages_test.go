@@ -47,8 +47,9 @@ var _ = Describe("The API server and etcd are down for 30 s", chaos, slow, Seria
 		resumeAPI()
 		Eventually(func() error { _, err := try("kubectl", "get", "--raw", "/readyz"); return err }).Should(Succeed())
 		resumeControllers()
-		// kube-proxy, like any client, may pause a minute before it watches again. Until then no rollout is safe.
-		watching := time.After(75 * time.Second)
+		// kube-proxy, like any client, may pause a minute before it watches again, find its place expired, and pause
+		// another before it lists. Until then no rollout is safe.
+		watching := time.After(130 * time.Second)
 
 		timed("from the API server's return, an edit was acted on", func() {
 			ns.Serve(mode, modelA.spec(), "maxReplicas: 1")
