@@ -39,6 +39,9 @@ func stopKnative(name string) (resume func()) {
 
 var _ = Describe("The API server and etcd are down for 30 s", chaos, slow, Serial, func() {
 	inEachMode("and an update follows", func(mode string) {
+		// The kubelet's wait before a restart doubles with each exit of a pod's container, earlier scenarios' included.
+		run("kubectl", "-n", "salver-system", "rollout", "restart", "deployment/salver-manager")
+		run("kubectl", "-n", "salver-system", "rollout", "status", "deployment/salver-manager", "--timeout=2m")
 		traffic := serveAUnderLoad(mode)
 		// Where Kubernetes' controllers have a lease, they end with it. Here they would run on, and take the node for dead.
 		resumeAPI, resumeEtcd, resumeControllers := stopOnNode("kube-apiserver"), stopOnNode("etcd"), stopOnNode("kube-controller-manager")
