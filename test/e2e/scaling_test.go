@@ -22,7 +22,8 @@ var _ = Describe("Scaling", func() {
 		ns.Await(v1beta1.ReasonAvailable)
 		expectOnly(address(), modelA)
 		load := steadyLoad()
-		end := always("four ready pods", func() bool { return len(readyPods()) >= 4 && *ns.Deployment().Spec.Replicas == 4 })
+		endCount := always("a count of four", func() bool { return *ns.Deployment().Spec.Replicas == 4 })
+		endReady := always("four ready pods", func() bool { return len(readyPods()) >= 4 })
 
 		ns.Serve("raw", modelB.spec(), "minReplicas: 1", "maxReplicas: 4")
 		Eventually(count).WithArguments("hpa").Should(Equal(1))
@@ -34,7 +35,8 @@ var _ = Describe("Scaling", func() {
 		kubectl("rollout", "restart", "deployment/m-predictor")
 		kubectl("rollout", "status", "deployment/m-predictor", "--timeout=2m")
 		Expect(readyPods()).NotTo(ContainElement(BeElementOf(before)))
-		end()
+		endCount()
+		endReady()
 
 		kubectl("scale", "isvc/m", "--replicas=1")
 		Eventually(count).WithArguments("pod,hpa").Should(Equal(1))
