@@ -15,6 +15,7 @@ import (
 
 	"github.com/salver-dev/salver/internal/graphspec"
 	"github.com/salver-dev/salver/pkg/contract"
+	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/internal/loader"
 	"github.com/salver-dev/salver/predictors/internal/memory"
 	"github.com/salver-dev/salver/predictors/internal/modelfile"
@@ -71,6 +72,8 @@ type Config struct {
 	Workers int
 	// Requirements lets a requirements.txt beside the model be installed.
 	Requirements bool
+	// Text is for a Hugging Face model whose own settings lack it.
+	Text engine.TextOptions
 	// Version is the one version that V2's versioned paths take. If it is empty, that is 1.
 	Version string
 	// Limits that are 0 have their defaults.
@@ -127,6 +130,8 @@ func (c *Config) BindFlags(flags *pflag.FlagSet) {
 	flags.Func(contract.KeysFlag, "answer only callers who have a key; the `folder` has a file for each, named after the caller", c.setAPIKeys)
 	flags.Func("max-unpacked", "the largest `size` that an archive may unpack to (default 64 GiB)", c.setMaxUnpacked)
 
+	bindTextFlags(flags, &c.Text)
+
 	flags.BoolVar(&c.MultiModel, "multi-model", false, "serve each folder or file directly under the location as a model")
 	flags.Var(size{&c.ModelMemory}, "model-memory", "the memory and disk for those models (default about 60% of the memory limit, or 512 MiB)")
 	flags.DurationVar(&c.ModelRefresh, "model-refresh", 0, "how soon a change of their files is noticed (default 1m0s)")
@@ -136,7 +141,7 @@ func (c *Config) BindFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.PredictorProtocol, "predictor-protocol", "", "v1 or v2; by default the predictor is asked")
 	flags.StringVar(&c.ExplainerHost, "explainer-host", "", "where a transformer sends :explain; by default to the predictor")
 
-	flags.IntVar(&c.Batching.MaxRows, "max-batch-size", 0, "join requests into batches of up to this many rows")
+	flags.IntVar(&c.Batching.MaxRows, "max-batch-size", 0, "join requests into batches of up to this many rows (default 64 for a text model, and else none)")
 	flags.DurationVar(&c.Batching.MaxLatency, "max-batch-latency", defaultBatchLatency, "how long a request waits for others to join it")
 	flags.StringVar(&c.Logger.URL, "logger-url", "", "send requests and answers to this sink, as CloudEvents")
 	flags.StringVar(&c.Logger.Mode, "logger-mode", "", "what to send: all (the default), request or response")

@@ -97,7 +97,7 @@ func loaderOptions(c Config) loader.Options {
 	return loader.Options{
 		Format: c.Format, Dir: c.Dir, Output: c.Output, ONNXRuntime: c.ONNXRuntime, Python: c.Python, BestIteration: c.BestIteration,
 		Requirements: c.Requirements, Workers: c.Workers, MaxUnpacked: c.MaxUnpacked, Timeout: c.Timeout, Patience: c.Limits.Patience(c.Timeout),
-		NeverNative: c.NeverNative, PyfuncONNX: c.PyfuncONNX, Batches: c.Batching.MaxRows > 1, Memory: c.budget, Log: c.Log,
+		Text: c.Text, NeverNative: c.NeverNative, PyfuncONNX: c.PyfuncONNX, Batches: c.Batching.MaxRows > 1, Memory: c.budget, Log: c.Log,
 		Relay: relay.Options{Name: c.Name, Predictor: c.PredictorHost, Explainer: c.ExplainerHost, Protocol: c.PredictorProtocol, Memory: c.budget},
 	}
 }

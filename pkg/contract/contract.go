@@ -19,6 +19,8 @@ const (
 	// EnvDrainDelay is how long the server keeps taking requests after SIGTERM, as a Go duration.
 	// It covers the time that a Service needs to stop sending to the pod.
 	EnvDrainDelay = "SALVER_DRAIN_DELAY"
+	// EnvLaunchDrain, if it is true, makes the launcher keep SIGTERM from its server until no connection is left.
+	EnvLaunchDrain = "SALVER_LAUNCH_DRAIN"
 	// EnvTimeout is the longest that a request may take, as a Go duration.
 	EnvTimeout = "SALVER_TIMEOUT"
 

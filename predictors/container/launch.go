@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -42,5 +43,21 @@ func launch(ctx context.Context, command []string, log *slog.Logger) error {
 		}
 		log.Info("the model is in place", "uri", contract.RedactURI(uri), "folder", options.Dir)
 	}
-	return invalid("the server cannot be run: %v", syscall.Exec(program, command, os.Environ()))
+	if command, err = fillPlaceholders(command, options.Dir); err != nil {
+		return err
+	}
+	if drains, _ := strconv.ParseBool(os.Getenv(contract.EnvLaunchDrain)); !drains {
+		return invalid("the server cannot be run: %v", syscall.Exec(program, command, os.Environ()))
+	}
+	port, err := strconv.ParseUint(os.Getenv(contract.EnvPort), 10, 16)
+	if err != nil {
+		return invalid("%s needs the server's port in %s", contract.EnvLaunchDrain, contract.EnvPort)
+	}
+	code, err := supervise(ctx, program, command, port, log)
+	if err != nil {
+		return invalid("the server cannot be run: %v", err)
+	}
+	// With no message of the launcher's, the status shows the end of the server's own log.
+	os.Exit(code)
+	return nil
 }

@@ -107,6 +107,8 @@ type Metadata struct {
 	Routes bool
 	// Calls names the services that a prediction may reach.
 	Calls []string
+	// Text is nil unless the model tokenizes text.
+	Text *Text
 }
 
 // Digest lets a caller see that a model's classes or inputs have changed.

@@ -34,6 +34,11 @@ func (s *Server) copyHandlers() map[pattern]handler {
 	} {
 		handlers[p] = s.rest(copyAPI, func(x *exchange) (reply, error) { return x.answerCopy(answer) })
 	}
+	for _, a := range textAPIs() {
+		for _, path := range a.paths {
+			handlers[pattern{prefix: path}] = s.rest(copyAPI, func(x *exchange) (reply, error) { return x.answerCopy(a.answer) })
+		}
+	}
 	return handlers
 }
 

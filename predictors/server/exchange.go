@@ -47,13 +47,16 @@ type exchange struct {
 	caller string
 
 	target target
+	// namedInBody says that the body's field "model" names the target.
+	namedInBody bool
 	// oneOfMany is the name of a stored model, in a server of many.
 	oneOfMany string
 	// model is that of the lease.
 	lease  *registry.Lease[*model]
 	model  *model
 	ticket *ticket
-	rows   int
+	// tokens is what a text model has read.
+	rows, tokens int
 	// weigh says what a body will take, size is what is known of that, and hold is the memory for it.
 	weigh func(body []byte) footprint
 	size  footprint

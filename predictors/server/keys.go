@@ -55,7 +55,7 @@ func (s *Server) refuseStranger(w http.ResponseWriter, r *http.Request, isGRPC b
 		writeGRPCRefusal(w, errNoKey)
 		return
 	}
-	s.refuseUnread(w, r, func() { errNoKey.reply().write(w) })
+	s.refuseUnread(w, r, func() { errNoKey.replyTo(r).write(w) })
 }
 
 // vouch lets a call to another of the service's pods in, on behalf of a caller.

@@ -73,6 +73,11 @@ func (s *Server) modelReady(ctx context.Context, t target) reply {
 		if m.metadata.Engine != "" {
 			body["engine"] = m.metadata.Engine
 		}
+		if m.metadata.Text != nil {
+			// OpenAI's clients look a model up at this path too.
+			own := s.openAIModel(t.name)
+			body["id"], body["object"], body["created"], body["owned_by"] = own.ID, own.Object, own.Created, own.OwnedBy
+		}
 		if m.metadata.WhyPython != "" {
 			body["why_python"] = m.metadata.WhyPython
 		}

@@ -41,8 +41,19 @@ func (s *Server) newModel(e engine.Engine, digest string) *model {
 	if m.metadata.Parallel > 0 {
 		gate = s.newGate(m.metadata.Parallel)
 	}
+	batching := s.options.Batching
+	if m.metadata.Text != nil {
+		// Its metrics start at zero, so that rate() sees the first request too.
+		for _, makeHandler := range s.textHandlers {
+			makeHandler()
+		}
+		if s.metrics.Text(); batching.MaxRows == 0 {
+			// With no latency, requests are joined only while the model is busy.
+			batching = schedule.Batching{MaxRows: textBatchRows}
+		}
+	}
 	m.batcher = &schedule.Batcher{
-		Batching: s.options.Batching, Engine: e, Gate: gate, Caller: batchCaller{s},
+		Batching: batching, Engine: e, Gate: gate, Caller: batchCaller{s},
 		Called: func(rows int) { s.metrics.BatchRows.Observe(float64(rows)) }, Log: s.options.Log,
 	}
 	return m

@@ -46,6 +46,9 @@ func (s *Server) openAPI(context.Context, target) reply {
 	}
 	at("components", "parameters", "version", "schema")["enum"] = []string{s.options.Version}
 	if m := s.only(); m != nil {
+		if m.metadata.Text == nil {
+			maps.DeleteFunc(at("paths"), func(path string, _ any) bool { return isOpenAI(path) })
+		}
 		inputs, row := examples(m.signature.Inputs)
 		if described := m.schema(); described.Count() > 0 && described.Count() <= maxExample {
 			inputs, row = columnExamples(described), described.SampleRow(0)

@@ -58,6 +58,47 @@ paths:
                     type: array
                     items: {oneOf: [&explanation {$ref: "#/components/schemas/explanation"}, {type: array, items: *explanation}]}
         default: *error
+  /v1/embeddings:
+    post:
+      summary: Embed texts, as OpenAI does. It is also under /openai
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [input]
+              additionalProperties: false
+              properties:
+                model: {type: string}
+                input: {oneOf: [{type: string}, {type: array, minItems: 1, maxItems: 2048, items: {type: string}}]}
+                encoding_format: {enum: [float, base64]}
+                dimensions: {type: integer, minimum: 1}
+                user: {type: string}
+      responses: &text
+        "200": {$ref: "#/components/responses/object"}
+        default:
+          description: An error in OpenAI's shape
+          content: {application/json: {schema: {type: object, required: [error], properties: {error: {type: object, required: [message, type, param, code]}}}}}
+  /v1/rerank:
+    post:
+      summary: Sort documents by a cross-encoder's score, as Cohere and Jina do. It is also under /openai, and at /v2/rerank
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [query, documents]
+              additionalProperties: false
+              properties:
+                model: {type: string}
+                query: {type: string}
+                documents:
+                  {type: array, minItems: 1, maxItems: 2048, items: {oneOf: [{type: string}, {type: object, required: [text], properties: {text: {type: string}}}]}}
+                top_n: {type: integer, minimum: 1}
+                return_documents: {type: boolean, default: true}
+      responses: *text
   /v2:
     get:
       summary: The server's name, version and extensions

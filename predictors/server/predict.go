@@ -19,6 +19,12 @@ func (x *exchange) predict(inputs []tensor.Tensor, wanted []string, fallback str
 	if len(wanted) == 0 && fallback != "" {
 		wanted = []string{fallback}
 	}
+	counts := x.model.metadata.Text != nil && !slices.Contains(wanted, engine.Usage)
+	if counts && len(wanted) == 0 {
+		wanted = []string{engine.Predict, engine.Usage}
+	} else if counts {
+		wanted = append(slices.Clip(wanted), engine.Usage)
+	}
 	x.predicted = true
 	compute := x.model.batcher.PredictTimed
 	// A batch's time is not the request's, and a batch could not say which services its rows have been through.
@@ -29,7 +35,10 @@ func (x *exchange) predict(inputs []tensor.Tensor, wanted []string, fallback str
 	if err != nil {
 		return nil, err
 	}
-	x.noteCompute(took)
+	if x.noteCompute(took); counts {
+		x.countUsage(outputs[len(outputs)-1])
+		outputs = outputs[:len(outputs)-1]
+	}
 	if x.served = outputs; x.model.metadata.Routes {
 		outputs = x.takeNodes(outputs)
 		x.served = withoutNodes(outputs)

@@ -16,12 +16,14 @@ const statusClientLeft = 499
 type refusal struct {
 	status  int
 	message string
+	// param is the parameter at fault, on OpenAI's routes.
+	param string
 }
 
 func (r *refusal) Error() string { return r.message }
 
 func refuse(status int, format string, args ...any) *refusal {
-	return &refusal{status, fmt.Sprintf(format, args...)}
+	return &refusal{status: status, message: fmt.Sprintf(format, args...)}
 }
 
 func (r *refusal) reply() reply { return jsonReply(r.status, fields{"error": r.message}) }

@@ -70,14 +70,20 @@ func (s *Server) index(ctx context.Context, onlyLoaded bool) (models []listed, _
 	return models, refused
 }
 
-func (s *Server) listModels(ctx context.Context, _ target) reply {
-	names := []string{s.options.Name}
-	if many := s.options.Many; many != nil {
-		if refused := s.list(ctx, func(ctx context.Context) (err error) { names, err = many.Source.Names(ctx); return err }); refused != nil {
-			return refused.reply()
-		}
+func (s *Server) modelNames(ctx context.Context) (names []string, refused *refusal) {
+	if s.options.Many == nil {
+		return []string{s.options.Name}, nil
 	}
-	return jsonReply(http.StatusOK, fields{"models": append([]string{}, names...)})
+	refused = s.list(ctx, func(ctx context.Context) (err error) { names, err = s.options.Many.Source.Names(ctx); return err })
+	return append([]string{}, names...), refused
+}
+
+func (s *Server) listModels(ctx context.Context, _ target) reply {
+	names, refused := s.modelNames(ctx)
+	if refused != nil {
+		return refused.reply()
+	}
+	return jsonReply(http.StatusOK, fields{"models": names})
 }
 
 // hint loads or unloads a model. A caller's own files and settings would come as parameters.

@@ -17,10 +17,12 @@ import (
 )
 
 func (s *Server) rest(name string, answer func(*exchange) (reply, error)) handler {
-	return s.handler(api{name, answer, func(x *exchange, r reply, _ *refusal) {
-		r.writeHeader(x.w)
-		x.writeBody(r.body)
-	}})
+	return s.handler(api{name, answer, (*exchange).writeREST})
+}
+
+func (x *exchange) writeREST(r reply, _ *refusal) {
+	r.writeHeader(x.w)
+	x.writeBody(r.body)
 }
 
 // readREST never looks at Content-Type, since "curl -d" calls everything a form.

@@ -21,32 +21,32 @@ type route struct {
 	handle handler
 }
 
+func get(answer func(context.Context, target) reply) route {
+	return route{http.MethodGet, func(w http.ResponseWriter, r *http.Request, t target) { answer(r.Context(), t).write(w) }}
+}
+
 func (s *Server) makeRoutes() map[pattern]route {
-	get := func(answer func(context.Context, target) reply) route {
-		return route{http.MethodGet, func(w http.ResponseWriter, r *http.Request, t target) { answer(r.Context(), t).write(w) }}
-	}
 	always := func(body fields) route {
 		fixed := jsonReply(http.StatusOK, body)
 		return get(func(context.Context, target) reply { return fixed })
 	}
-	models := get(s.listModels)
 	routes := map[pattern]route{
 		{prefix: ""}:                 always(fields{"status": "alive"}),
 		{prefix: "/metrics"}:         {http.MethodGet, func(w http.ResponseWriter, r *http.Request, _ target) { s.metrics.ServeHTTP(w, r) }},
 		{prefix: "/openapi.json"}:    get(s.openAPI),
-		{prefix: "/v1/models"}:       models,
+		{prefix: "/v1/models"}:       get(func(ctx context.Context, _ target) reply { return s.listOpenAI(ctx, (*refusal).reply) }),
 		{v1Models, ""}:               get(s.modelReady),
 		{v1Models, ":predict"}:       {http.MethodPost, s.rest("v1", (*exchange).predictV1)},
 		{v1Models, ":explain"}:       {http.MethodPost, s.rest("explain", (*exchange).explainV1)},
 		{prefix: "/v2"}:              always(fields{"name": serverName, "version": serverVersion(), "extensions": s.extensions()}),
 		{prefix: contract.LivePath}:  always(fields{"live": true}),
 		{prefix: contract.ReadyPath}: get(s.serverReady),
-		{prefix: "/v2/models"}:       models,
+		{prefix: "/v2/models"}:       get(s.listModels),
 		{v2Models, ""}:               get(s.modelMetadata),
 		{v2Models, "/ready"}:         get(s.modelReady),
 		{v2Models, "/infer"}:         {http.MethodPost, s.rest("v2", (*exchange).inferV2)},
 	}
-	if s.options.Many != nil {
+	if s.addOpenAIRoutes(routes); s.options.Many != nil {
 		maps.Copy(routes, s.repositoryRoutes())
 	}
 	return routes
@@ -75,13 +75,13 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
 	case found:
 		w.Header().Set("Allow", route.method)
 		refused := refuse(http.StatusMethodNotAllowed, "%s takes %s, not %s", r.URL.Path, route.method, excerpt.Quote(r.Method))
-		s.refuseUnread(w, r, func() { refused.reply().write(w) })
+		s.refuseUnread(w, r, func() { refused.replyTo(r).write(w) })
 	case isGRPC && r.URL.Path == modelInferPath:
 		s.modelInfer(w, r, t)
 	case isGRPC:
 		s.services.ServeHTTP(w, r)
 	default:
-		s.refuseUnread(w, r, func() { s.notFound(r.URL.Path, t).reply().write(w) })
+		s.refuseUnread(w, r, func() { s.notFound(r.URL.Path, t).replyTo(r).write(w) })
 	}
 }
 
@@ -90,6 +90,8 @@ func (s *Server) notFound(path string, t target) *refusal {
 	switch refused, many := s.check(t), s.options.Many != nil; {
 	case refused != nil && (t.name == name || many && t.name != ""):
 		return refused
+	case isOpenAI(path) && strings.HasSuffix(path, "completions"):
+		return refuse(http.StatusNotFound, "this server does not chat; for %s, serve a model of the format gguf, or use vLLM", excerpt.Quote(path))
 	case many:
 		return refuse(http.StatusNotFound, "nothing is served at %s; GET /v2/models lists the models, which are at POST %sNAME:predict and %sNAME/infer",
 			excerpt.Quote(path), v1Models, v2Models)

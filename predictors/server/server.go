@@ -80,6 +80,8 @@ type Server struct {
 	created    time.Time
 	routes     map[pattern]route
 	modelInfer handler
+	// textHandlers make the handlers of OpenAI's routes, each once.
+	textHandlers []func() handler
 	// keys is nil if anyone may call.
 	keys     *keyring.Ring
 	services *services

@@ -102,7 +102,7 @@ func TestRoutes(t *testing.T) {
 		r.SetModel(echo(atOnce), "sha256:abc")
 		r.expect("GET", contract.ReadyPath, nil, 200, `"ready":true`)
 		r.expect("GET", "/", nil, 200, `"alive"`)
-		r.expect("GET", "/v1/models", nil, 200, `{"models":["m"]}`)
+		r.expect("GET", "/v1/models", nil, 200, `"models":["m"]`)
 		r.expect("GET", "/v1/models/m", nil, 200, `{"digest":"sha256:abc","name":"m","ready":true}`)
 		r.expect("POST", predictPath, strings.NewReader(`{"instances": [[1, NaN]]}`), 200, `{"predictions":[[1,null]]}`)
 		r.expect("POST", predictPath, strings.NewReader(`{"instances": [[1, 2, 3]]}`), 400, "row 0 has 3 values; the model takes 2")

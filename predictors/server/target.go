@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
+	"github.com/salver-dev/salver/predictors/internal/openai"
 	"github.com/salver-dev/salver/predictors/internal/registry"
 	"github.com/salver-dev/salver/predictors/protocol/grpc"
 )
@@ -40,6 +41,9 @@ func splitPath(path string) (pattern, target) {
 			t.version, rest = cutSegment(versioned)
 		}
 		return pattern{v2Models, rest}, t
+	}
+	if name, ok := strings.CutPrefix(path, openAIModels); ok {
+		return pattern{openAIModels, ""}, target{name: name}
 	}
 	if rest, ok := strings.CutPrefix(path, repositoryModels); ok {
 		name, verb := cutSegment(rest)
@@ -131,7 +135,12 @@ func (x *exchange) awaitLease(body []byte) error {
 	if x.lease != nil {
 		return nil
 	}
-	if x.target.name == "" {
+	if x.namedInBody {
+		var err error
+		if x.target.name, err = openai.Model(body); err != nil {
+			return asRefusal(err)
+		}
+	} else if x.target.name == "" {
 		x.target.name, x.target.version = grpc.Target(body)
 	}
 	if refused := x.check(x.target); refused != nil {

@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"log/slog"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
@@ -18,6 +20,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/salver-dev/salver/pkg/contract"
 )
@@ -89,24 +92,42 @@ func (s hubSource) ask(ctx context.Context, d *download, verb, revision, query s
 	return next, err
 }
 
-func (s hubSource) fetch(ctx context.Context, d *download) (string, error) {
-	// Everything is then read at this commit, so a push in the meantime changes nothing.
+// list returns a commit and its files. Everything is then read at that commit, so a push in the meantime changes nothing.
+func (s hubSource) list(ctx context.Context, d *download) (sha string, _ map[string]hubFile, err error) {
 	var commit struct{ SHA string }
-	_, err := s.ask(ctx, d, "revision", s.revision, "", &commit)
+	_, err = s.ask(ctx, d, "revision", s.revision, "", &commit)
 	var files []hubFile
 	for query := "recursive=true"; err == nil && query != ""; {
 		var page []hubFile
 		query, err = s.ask(ctx, d, "tree", commit.SHA, query, &page)
 		files = append(files, slices.DeleteFunc(page, func(f hubFile) bool { return f.Type != "file" })...)
 	}
+	return commit.SHA, s.pick(files), err
+}
+
+// ListHub returns the names of the files at an hf:// URI, and downloads none.
+func ListHub(ctx context.Context, uri string) ([]string, error) {
+	src, err := newHubSource(uri)
+	if err != nil {
+		return nil, err
+	}
+	_, files, err := src.(hubSource).list(ctx, newDownload(Options{Patience: time.Second, Log: slog.New(slog.DiscardHandler)}, uri))
+	return slices.Sorted(maps.Keys(files)), err
+}
+
+func (s hubSource) fetch(ctx context.Context, d *download) (string, error) {
+	commit, files, err := s.list(ctx, d)
 	if err != nil {
 		return "", err
 	}
-	d.log.Info("found the revision", "commit", commit.SHA)
+	d.log.Info("found the revision", "commit", commit)
+	if err := keepUsedWeights(files, d.Options); err != nil {
+		return "", err
+	}
 
 	var objects []object
-	for name, file := range s.pick(files, d.Format) {
-		at := s.at(slices.Concat(strings.Split(s.repository, "/"), []string{"resolve", commit.SHA}, strings.Split(file.Name, "/"))...)
+	for name, file := range files {
+		at := s.at(slices.Concat(strings.Split(s.repository, "/"), []string{"resolve", commit}, strings.Split(file.Name, "/"))...)
 		objects = append(objects, object{name, known(file.description()), at.open})
 	}
 	if len(objects) == 0 {
@@ -127,26 +148,14 @@ func (f hubFile) description() description {
 	}, want}}
 }
 
-// pick returns the files by their names in the download. A repository often holds the same weights for
-// several frameworks, and transformers needs only one copy.
-func (s hubSource) pick(files []hubFile, format string) map[string]hubFile {
+// pick returns the files by their names in the download. One part of a split GGUF model brings the others.
+func (s hubSource) pick(files []hubFile) map[string]hubFile {
 	picked := map[string]hubFile{}
 	for _, file := range files {
 		if name, within := strings.CutPrefix(file.Name, s.path+"/"); within || s.path == "" {
 			picked[name] = file
-		} else if file.Name == s.path {
+		} else if file.Name == s.path || isSameGGUF(file.Name, s.path) {
 			picked[path.Base(name)] = file
-		}
-	}
-	_, whole := picked["model.safetensors"]
-	_, sharded := picked["model.safetensors.index.json"]
-	if format == "huggingface" && (whole || sharded) {
-		for name := range picked {
-			folder, _, _ := strings.Cut(name, "/")
-			if slices.Contains([]string{"onnx", "openvino", "coreml", "original"}, folder) || strings.HasPrefix(name, "pytorch_model") ||
-				slices.Contains([]string{".h5", ".msgpack", ".ot", ".onnx", ".tflite", ".gguf"}, path.Ext(name)) {
-				delete(picked, name)
-			}
 		}
 	}
 	return picked

@@ -3,7 +3,9 @@ package storage
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,5 +45,39 @@ func TestHuggingFace(t *testing.T) {
 	expectFailure(t, "hf://me/m/b:refs/pr/1", patient, contract.ModelNotFound, "no file or folder")
 	expectFailure(t, "hf://me/m:v9", patient, contract.ModelNotFound, "revision")
 	expectFailure(t, "hf://m", patient, contract.InvalidConfiguration, "hf://OWNER/MODEL")
-	NewWithT(t).Expect(hubSource{}.pick([]hubFile{{Name: "model.safetensors"}, {Name: "tf_model.h5"}, {Name: "onnx/a"}, {Name: "vocab.txt"}}, "huggingface")).To(HaveLen(2))
+}
+
+func TestOnlyTheWeightsThatAreUsedAreDownloaded(t *testing.T) {
+	const (
+		onnx  = "onnx/model.onnx onnx/model.onnx_data onnx/model_q8.onnx onnx/model_q8.onnx_data tokenizer.json"
+		both  = "model.safetensors pytorch_model.bin tf_model.h5 openvino/m.bin 1_Pooling/config.json " + onnx
+		parts = "q4-00001-of-00002.gguf q4-00002-of-00002.gguf"
+	)
+	yes, no := func() bool { return true }, func() bool { return false }
+	for name, c := range map[string]struct {
+		path, stored string
+		options      Options
+		want         string
+	}{
+		"no PyTorch":           {"", both, Options{Format: "huggingface", LacksTorch: yes}, "1_Pooling/config.json onnx/model.onnx onnx/model.onnx_data tokenizer.json"},
+		"PyTorch":              {"", both, Options{Format: "huggingface", LacksTorch: no}, "1_Pooling/config.json model.safetensors tokenizer.json"},
+		"another server":       {"", both, Options{Format: "huggingface"}, "1_Pooling/config.json model.safetensors tokenizer.json"},
+		"requirements":         {"", both + " requirements.txt", Options{Format: "huggingface", LacksTorch: yes}, "1_Pooling/config.json model.safetensors requirements.txt tokenizer.json"},
+		"only ONNX":            {"", onnx, Options{Format: "huggingface", LacksTorch: no}, "onnx/model.onnx onnx/model.onnx_data tokenizer.json"},
+		"one GGUF model":       {"", parts + " mmproj.gguf model.safetensors", Options{Format: "gguf"}, parts},
+		"a part of one":        {"q4-00001-of-00002.gguf", parts + " q8.gguf", Options{Format: "gguf"}, parts},
+		"several GGUF models":  {"", parts + " q8.gguf", Options{Format: "gguf"}, "2 GGUF models"},
+		"no GGUF model at all": {"", both, Options{Format: "gguf"}, "no .gguf file"},
+	} {
+		var stored []hubFile
+		for name := range strings.FieldsSeq(c.stored) {
+			stored = append(stored, hubFile{Name: name})
+		}
+		picked := hubSource{path: c.path}.pick(stored)
+		if err := keepUsedWeights(picked, c.options); err != nil {
+			NewWithT(t).Expect(err).To(MatchError(ContainSubstring(c.want)), name)
+		} else {
+			NewWithT(t).Expect(strings.Join(slices.Sorted(maps.Keys(picked)), " ")).To(Equal(c.want), name)
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -23,6 +24,8 @@ type Metrics struct {
 	PayloadEvents, Copies *prometheus.CounterVec
 	// Unauthenticated is nil until CountCallers.
 	Unauthenticated prometheus.Counter
+	// Text adds the metrics of text models at its first call.
+	Text func() TextMetrics
 
 	model                  string
 	registerer             prometheus.Registerer
@@ -45,7 +48,13 @@ func NewMetrics(model, revision string) *Metrics {
 		return byModel.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, append(labels, "model"))
 	}
 	return &Metrics{
-		Handler:       promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8}),
+		Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8}),
+		Text: sync.OnceValue(func() TextMetrics {
+			return TextMetrics{
+				factory.NewCounter(prometheus.CounterOpts{Name: "tokens_total", Help: "Tokens that text models have read."}),
+				factory.NewCounter(prometheus.CounterOpts{Name: "truncated_texts_total", Help: "Texts that were longer than the model reads."}),
+			}
+		}),
 		model:         model,
 		registerer:    registerer,
 		factory:       factory,
@@ -62,6 +71,15 @@ func NewMetrics(model, revision string) *Metrics {
 		}),
 		LoadSeconds: factory.NewGauge(prometheus.GaugeOpts{Name: "model_load_seconds", Help: "Time that the download and the load took."}),
 	}
+}
+
+// TextMetrics count what text models read.
+type TextMetrics struct{ tokens, truncated prometheus.Counter }
+
+// Observe records one request.
+func (t TextMetrics) Observe(tokens, truncated int) {
+	t.tokens.Add(float64(tokens))
+	t.truncated.Add(float64(truncated))
 }
 
 // Seconds returns the buckets of a histogram of times.

@@ -37,11 +37,23 @@ func Root(t T) string {
 // Program returns the path of a program of the environment hack/envs/ENV.txt.
 func Program(t T, env, name string) string {
 	t.Helper()
-	cmd := exec.Command(filepath.Join(Root(t), "hack", "env"), env)
+	return filepath.Join(cached(t, "env", env), "bin", name)
+}
+
+// HubModel returns the folder of a model from Hugging Face.
+func HubModel(t T, name string) string {
+	t.Helper()
+	return cached(t, "hubmodel", name)
+}
+
+// cached runs a script of hack/ that prints a folder in the cache.
+func cached(t T, script, name string) string {
+	t.Helper()
+	cmd := exec.Command(filepath.Join(Root(t), "hack", script), name)
 	cmd.Stderr = os.Stderr
-	prefix, err := cmd.Output()
+	folder, err := cmd.Output()
 	if err != nil {
-		t.Fatalf("installing the %s environment: %v", env, err)
+		t.Fatalf("hack/%s %s: %v", script, name, err)
 	}
-	return filepath.Join(strings.TrimSpace(string(prefix)), "bin", name)
+	return strings.TrimSpace(string(folder))
 }

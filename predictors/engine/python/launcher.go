@@ -17,7 +17,7 @@ import (
 	sdk "github.com/salver-dev/salver/python"
 )
 
-//go:embed worker/*.py worker/salver_worker/*.py worker/salver_worker/native/*.py worker/salver_worker/native/steps/*.py
+//go:embed worker/*.py worker/salver_worker/*.py worker/salver_worker/native/*.py worker/salver_worker/native/steps/*.py worker/salver_worker/text/*.py
 var source embed.FS
 
 // lightBytes is the largest file that all workers load at once, before it is known whether they are needed.
@@ -40,7 +40,7 @@ func newLauncher(o Options) (*launcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.load = message{Call: "load", Schema: o.Schema, MLflow: o.MLflow}
+	l.load = message{Call: "load", Schema: o.Schema, MLflow: o.MLflow, TextOptions: o.Text}
 	l.files, err = keepFiles(o)
 	return l, err
 }
@@ -70,7 +70,7 @@ func installWorker(o Options, loader string) (*launcher, error) {
 		return nil, fmt.Errorf("%w: writing the worker's source: %w", ErrInterpreter, err)
 	}
 	// The user's own settings come after these, and so win. Bytecode would be written into the model's folder.
-	env := []string{"PYTHONUNBUFFERED=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONFAULTHANDLER=1", "HF_HUB_OFFLINE=1", "MLFLOW_DISABLE_TELEMETRY=true"}
+	env := []string{"PYTHONUNBUFFERED=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONFAULTHANDLER=1", "HF_HUB_OFFLINE=1", "MLFLOW_DISABLE_TELEMETRY=true", "TOKENIZERS_PARALLELISM=false"}
 	for _, name := range []string{"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "TF_NUM_INTRAOP_THREADS", "LOKY_MAX_CPU_COUNT"} {
 		env = append(env, name+"="+strconv.Itoa(o.Threads))
 	}

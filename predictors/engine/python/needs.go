@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -82,4 +83,10 @@ func namesAny(folder string, modules [][]byte) (named bool) {
 		return err
 	})
 	return named || err != nil
+}
+
+// LacksTorch reports whether an interpreter cannot run a Hugging Face model's PyTorch weights.
+func LacksTorch(ctx context.Context, python string) bool {
+	const script = `from importlib.util import find_spec; exit(not (find_spec("torch") and find_spec("transformers")))`
+	return exec.CommandContext(ctx, python, "-c", script).Run() != nil
 }

@@ -41,6 +41,8 @@ type Options struct {
 	Schema *schema.Schema
 	// MLflow has what an MLmodel says of a scikit-learn file, or is nil.
 	MLflow *MLflow
+	// Text is for a Hugging Face model.
+	Text engine.TextOptions
 	// Output is what a request that names no output gets. It is tried at load too.
 	Output string
 	// NeverNative keeps the model in Python.
@@ -126,7 +128,7 @@ func fit(o Options, size int64) int {
 func newModel(ctx context.Context, first *worker, loaded message, o Options) (*model, error) {
 	m := &model{call: first.call, metadata: engine.Metadata{
 		Platform: o.Loader, Engine: engine.Python, Notes: loaded.Notes, Inputs: loaded.Inputs, Outputs: loaded.Outputs, Declared: loaded.Declared, Schema: loaded.Schema,
-		Classes: loaded.Classes,
+		Classes: loaded.Classes, Text: loaded.Text,
 	}}
 	if s := loaded.Schema; s != nil {
 		if err := s.Compile(); err != nil {

@@ -124,7 +124,7 @@ func (s *Shared) pick() *host {
 func (s *Shared) Load(ctx context.Context, key string, o Options) (engine.Engine, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.loadTimeout())
 	defer cancel()
-	request := message{Call: "load", Model: s.lastID.Add(1), Loader: o.Loader, Path: o.Path, Schema: o.Schema, MLflow: o.MLflow}
+	request := message{Call: "load", Model: s.lastID.Add(1), Loader: o.Loader, Path: o.Path, Schema: o.Schema, MLflow: o.MLflow, TextOptions: o.Text}
 	s.mu.Lock()
 	suspect := s.suspects[key]
 	s.mu.Unlock()

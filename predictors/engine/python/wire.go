@@ -36,19 +36,21 @@ type message struct {
 	Exhausted bool   `json:"exhausted,omitempty"`
 
 	// The first call has what came with the model, and its reply the settled schema. model.py explains the rest.
-	Schema      *schema.Schema   `json:"schema,omitempty"`
-	MLflow      *MLflow          `json:"mlflow,omitempty"`
-	Underscored bool             `json:"underscored,omitempty"`
-	Inputs      []tensor.Spec    `json:"inputs,omitempty"`
-	Outputs     []tensor.Spec    `json:"outputs,omitempty"`
-	Declared    engine.Signature `json:"declared,omitzero"`
-	Classes     []string         `json:"classes,omitempty"`
-	Notes       []string         `json:"notes,omitempty"`
-	Guessed     []string         `json:"guessed,omitempty"`
-	Tries       bool             `json:"tries,omitempty"`
-	Steady      bool             `json:"steady,omitempty"`
-	OwnCode     bool             `json:"own_code,omitempty"`
-	Exports     bool             `json:"exports,omitempty"`
+	Schema      *schema.Schema     `json:"schema,omitempty"`
+	MLflow      *MLflow            `json:"mlflow,omitempty"`
+	TextOptions engine.TextOptions `json:"text_options,omitzero"`
+	Text        *engine.Text       `json:"text,omitempty"`
+	Underscored bool               `json:"underscored,omitempty"`
+	Inputs      []tensor.Spec      `json:"inputs,omitempty"`
+	Outputs     []tensor.Spec      `json:"outputs,omitempty"`
+	Declared    engine.Signature   `json:"declared,omitzero"`
+	Classes     []string           `json:"classes,omitempty"`
+	Notes       []string           `json:"notes,omitempty"`
+	Guessed     []string           `json:"guessed,omitempty"`
+	Tries       bool               `json:"tries,omitempty"`
+	Steady      bool               `json:"steady,omitempty"`
+	OwnCode     bool               `json:"own_code,omitempty"`
+	Exports     bool               `json:"exports,omitempty"`
 
 	// Model is which of a shared worker's a call is for, and Absent says that the worker does not have it. A load
 	// there has a Loader and a Path, and its reply the Bytes that the model takes.

@@ -19,3 +19,13 @@ var cpus = sync.OnceValues(func() (cores int, limited bool) {
 	}))
 	return cores, limited
 })
+
+// Threads returns how many threads another project's server should compute on. With no limit, it must not take a whole node.
+func Threads() int {
+	const unlimited = 4
+	cores, limited := cpus()
+	if !limited {
+		return min(cores, unlimited)
+	}
+	return cores
+}

@@ -32,6 +32,7 @@ type Options struct {
 	Workers             int
 	MaxUnpacked         int64
 	Timeout             time.Duration
+	Text                engine.TextOptions
 	// Patience is how long a call waits for a free Python worker.
 	Patience time.Duration
 	// Batches says that requests will be joined.
@@ -74,7 +75,10 @@ type loading struct {
 
 // Load returns the one model at a URI. The error is that of ctx, or else a *contract.Failure.
 func Load(ctx context.Context, uri string, o Options) (*Model, error) {
-	path, err := storage.Fetch(ctx, uri, storage.Options{Dir: o.Dir, MaxUnpacked: o.MaxUnpacked, Format: o.Format, Log: o.Log})
+	path, err := storage.Fetch(ctx, uri, storage.Options{
+		Dir: o.Dir, MaxUnpacked: o.MaxUnpacked, Format: o.Format, Log: o.Log,
+		LacksTorch: func() bool { return python.LacksTorch(ctx, o.interpreter()) },
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +94,9 @@ func open(ctx context.Context, o Options, path string) (*Model, error) {
 		return openCompanion(ctx, o, path)
 	}
 	file, err := modelfile.Find(path, acceptedFor(o.Format)...)
+	if err != nil && o.Format == modelfile.HuggingFace && modelfile.IsONNXWithTokenizer(path) {
+		file, err = modelfile.File{Path: path, Name: "tokenizer.json", Format: o.Format}, nil
+	}
 	switch several := errors.As(err, new(modelfile.Several)); {
 	case several && o.among == nil:
 		return nil, fmt.Errorf("%w; name the file of one, or serve them all with multiModel (--multi-model)", err)
@@ -136,6 +143,9 @@ func (l loading) finish(ctx context.Context, m *Model) (_ *Model, err error) {
 func checkFlags(o Options, metadata engine.Metadata) error {
 	if o.BestIteration && metadata.Platform != modelfile.XGBoost {
 		return fmt.Errorf("--best-iteration is for XGBoost's own formats: %w", errFlag)
+	}
+	if o.Text != (engine.TextOptions{}) && metadata.Text == nil && o.among == nil && o.graph == nil {
+		return fmt.Errorf("--pooling, --normalize and --max-length are for the format huggingface: %w", errFlag)
 	}
 	for _, input := range metadata.Signature().Inputs {
 		if o.Batches && len(input.Shape) > 0 && input.Shape[0] != tensor.Dynamic {

@@ -16,9 +16,11 @@ import (
 // a node may have a hundred cores.
 const unlimitedWorkers = 2
 
+func (o Options) interpreter() string { return cmp.Or(o.Python, "python3") }
+
 func (l loading) python(ctx context.Context, loader string) (engine.Engine, error) {
 	options := python.Options{
-		Python: cmp.Or(l.Python, "python3"), Loader: loader, Path: l.path, Folder: l.folder, Dir: l.Dir,
+		Python: l.interpreter(), Text: l.Text, Loader: loader, Path: l.path, Folder: l.folder, Dir: l.Dir,
 		Schema: l.schema, MLflow: l.flavor, Output: l.Output, Memory: l.Memory, FitWorkers: l.Workers == 0,
 		Workers: l.Workers, Timeout: l.Timeout, Patience: l.Patience, Log: l.Log, NeverNative: l.NeverNative, Exported: l.Exported,
 	}

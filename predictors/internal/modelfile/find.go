@@ -145,3 +145,12 @@ func survey(root string) ([]found, error) {
 	})
 	return files, err
 }
+
+// IsONNXWithTokenizer reports whether a folder can be a Hugging Face model even if it has no config.json.
+func IsONNXWithTokenizer(folder string) bool {
+	has := func(pattern string) bool {
+		names, _ := fs.Glob(os.DirFS(folder), pattern) // the patterns are valid
+		return len(names) > 0
+	}
+	return has("tokenizer.json") && (has("*.onnx") || has("onnx/*.onnx"))
+}

@@ -91,6 +91,7 @@ var signatures = []struct {
 	{func(head []byte) bool { return len(head) > 257 && starts("ustar")(head[257:]) }, kind{"", "a tar archive", unpack}},
 	{starts("\x78\x01", "\x78\x9c", "\x78\xda", "\x78\x5e", "BZh", "\xfd7zXZ", "\x5d\x00\x00", "\x04\x22\x4d\x18"), kind{Sklearn, "a compressed joblib file", ""}},
 	{starts("\x89HDF"), kind{"", "an HDF5 file, such as a Keras model", "save it with model.export"}},
+	{starts("GGUF"), kind{"", "a GGUF model", "give the service the format gguf; outside a cluster, run llama-server"}},
 	{starts("CBM1"), kind{CatBoost, "a CatBoost model", ""}},
 	{matches(`^\s*\{\s*"(ctr_data|features_info|oblivious_trees)"\s*:`), kind{CatBoost, "a CatBoost model in JSON", ""}},
 	{matches(`^\x08[\x03-\x1f][\x12\x1a\x22\x28\x32\x3a]`), kind{ONNX, "an ONNX model", ""}},

@@ -5,6 +5,8 @@ import torch
 import transformers
 from cases import X, ask, case, described, fail, folder, infer, refuse
 from huggingface_hub import hf_hub_download
+from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer.modules import Dense
 
 torch.manual_seed(0)
 single = torch.tensor(X, dtype=torch.float32)
@@ -78,6 +80,11 @@ case(
     ask(texts, means / np.linalg.norm(means, axis=1, keepdims=True)),
     metadata=described(inputs=[("input", "BYTES", [-1])], outputs=[("predict", "FP32", [-1, 384])]),
 )
+
+layers = [*SentenceTransformer(repository)][:2] + [Dense(384, 16)]
+with_dense = SentenceTransformer(modules=layers, prompts={"query": "query: "}, default_prompt_name="query")
+with_dense.save(str(folder("dense")))
+case("dense", ask(texts, with_dense.encode(texts)))
 
 copy("generate", "distilbert/distilgpt2", transformers.AutoModelForCausalLM)
 transformers.GenerationConfig(max_new_tokens=5, do_sample=True, top_k=1).save_pretrained(folder("generate"))

@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 MAX_ERROR = 2000
 MAX_TRACEBACK = 8000
 IN_ROOT = ". Put the module in the location's root, or name its package in the requirements.txt there"
+RUNTIMES = {
+    **dict.fromkeys(("torch", "transformers", "sentence_transformers"), "salver-torch"),
+    **dict.fromkeys(("tensorflow", "keras"), "salver-tensorflow"),
+}
 # The libraries' own words for an allocation that failed.
 NO_MEMORY = re.compile(
     r"bad_alloc|(can't|cannot|could not|unable to|failed to) allocate|OOM when allocating|can't start new thread"
@@ -24,7 +28,12 @@ def explain(error: BaseException, *, shared: bool = False) -> str:
     if not type(error).__module__.startswith("salver_worker."):  # the names of our own classes say nothing
         text = f"{type(error).__name__}: {text}"
     if isinstance(error, ModuleNotFoundError):
-        text += IN_ROOT if shared else ". Name its package in a requirements.txt beside the model"
+        if runtime := RUNTIMES.get(error.name or ""):
+            text += (
+                f". Set runtime: {runtime}, whose image has it. To use another release, list that in requirements.txt"
+            )
+        else:
+            text += IN_ROOT if shared else ". Name its package in a requirements.txt beside the model"
         if error.name in ("numpy", "joblib", "sklearn"):
             text += f", or name another Python than {sys.executable} with --python"
     return ". ".join([text, *getattr(error, "__notes__", [])])

@@ -26,6 +26,8 @@ class Settings:
     mlflow: dict[str, Any]
     # Whether other models live in this process, so that its folder must not be imported from.
     shared: bool = False
+    # The fields of Go's engine.TextOptions that are set.
+    text: dict[str, Any] = field(default_factory=dict)
 
     def tensors(self) -> Schema:
         """Return the schema of a model whose own file describes its inputs."""
@@ -75,6 +77,8 @@ class Model:
     classes: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     exporter: Callable[[], Export] | None = None
+    # The fields of Go's engine.Text, for a model that tokenizes text.
+    text: dict[str, Any] | None = None
 
     def describe(self) -> dict[str, Any]:
         return {
@@ -89,6 +93,7 @@ class Model:
             "own_code": self.own_code,
             "classes": self.classes,
             "notes": self.notes,
+            "text": self.text,
             "exports": self.exporter is not None,
         }
 

@@ -21,7 +21,8 @@ def open_model(request: Header, loader: str, path: Path, *, shared: bool = False
     from .model import Settings
     from .schemas import Schema
 
-    settings = Settings(Schema.from_json(request.get("schema")), request.get("mlflow") or {}, shared)
+    schema = Schema.from_json(request.get("schema"))
+    settings = Settings(schema, request.get("mlflow") or {}, shared, request.get("text_options", {}))
     model: Model = importlib.import_module(f".{loader}_loader", __package__).load(path, settings)
     return model
 

@@ -1,0 +1,1 @@
+"""Text models: what their folders say, their tokens, and the networks that run them."""
