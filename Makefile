@@ -28,7 +28,7 @@ build: ## Build bin/salver, bin/manager and bin/predictor
 	ln -sf "$$(hack/env onnx)"/lib/libonnxruntime.$(if $(filter Darwin,$(shell uname)),dylib,so) bin/
 
 .PHONY: images
-images: ## Build the images and push them to REGISTRY; TAG and ARCHES are optional
+images: ## Build the images and push them to REGISTRY; TAG, ARCHES and SMALL=1 are optional
 	@hack/publish '$(REGISTRY)' '$(TAG)'
 
 .PHONY: dist
@@ -41,7 +41,7 @@ demo: ## Start a cluster, serve two models, and turn a bad one away
 
 .PHONY: test
 test: build ## Run the unit tests, and the envtest suite against a real API server (no root)
-	@for env in kube helm python legacy onnx s3 clients oldest azurite tables mlflow; do hack/env $$env >/dev/null; done
+	@for env in kube helm python legacy onnx runtime s3 clients oldest azurite tables mlflow; do hack/env $$env >/dev/null; done
 	go test -timeout 20m $$(go list ./... | grep -v -e /test/e2e -e /test/models)
 	hack/cgo go test -timeout 20m ./test/models
 	go -C $(OUTOFTREE) test ./...
@@ -68,7 +68,7 @@ test-alerts: ## Test the alert rules with promtool (Debian)
 
 .PHONY: test-frameworks
 test-frameworks: ## Test PyTorch, TensorFlow and Hugging Face models (1 GB of downloads)
-	@for env in torch tensorflow; do hack/env $$env >/dev/null; done
+	@for env in torch tensorflow runtime clients; do hack/env $$env >/dev/null; done
 	hack/cgo go test -timeout 30m -tags frameworks -run Frameworks ./test/models
 
 .PHONY: test-arm64
@@ -87,6 +87,10 @@ e2e: ## Run the end-to-end suite on the real cluster (root); FOCUS=text picks sp
 e2e-monitoring: ## Scale with KEDA, and run the dashboard's queries against Prometheus, on the real cluster (root, slow)
 	@hack/env prometheus >/dev/null
 	@CLUSTER_FLAGS=--keda hack/e2e --label-filter=monitoring $(SPECS)
+
+.PHONY: e2e-large
+e2e-large: ## Serve PyTorch, TensorFlow and GGUF models from their images, on the real cluster (root, slow)
+	@hack/large $(SPECS)
 
 .PHONY: test-oldest
 test-oldest: build ## Run the envtest suite on Kubernetes 1.30

@@ -1,1 +1,1 @@
-resources: [trees.yaml, onnx.yaml, python.yaml]
+resources: [trees.yaml, onnx.yaml, python.yaml, torch.yaml, tensorflow.yaml, gguf.yaml]

@@ -1,4 +1,4 @@
-# PyTorch, TensorFlow and transformers are not in the image: a model's requirements.txt brings them.
+# PyTorch, TensorFlow and transformers are not in the image. salver-torch and salver-tensorflow have them.
 apiVersion: serving.salver.dev/v1beta1
 kind: ClusterServingRuntime
 metadata:
@@ -6,7 +6,7 @@ metadata:
   annotations:
     serving.salver.dev/libraries: >-
       python=3.12 numpy=2.5.4 pandas=3.0.6 scikit-learn=1.9.1 xgboost=3.4.2 lightgbm=4.7.0 skops=0.13.0
-      catboost=1.2.10 onnxruntime-cpp=1.24.2 mlflow-skinny=3.10.1 uv=0.12.21
+      catboost=1.2.10 onnxruntime-cpp=1.24.2 onnxruntime=1.24.2 tokenizers=0.23.3 mlflow-skinny=3.10.1 uv=0.12.21
 spec:
   supportedModelFormats:
     - {name: sklearn, autoSelect: true, priority: 1}

@@ -38,6 +38,7 @@ func newDeployCommand() *cobra.Command {
 		Example: "  salver deploy churn s3://models/churn/v1 --format xgboost --secret s3-credentials\n" +
 			"  salver deploy churn s3://models/churn/v2 --canary 10\n" +
 			"  salver deploy churn models:/churn@champion --canary 10\n" +
+			"  salver deploy search hf://Xenova/all-MiniLM-L6-v2\n" +
 			"  salver deploy stores s3://models/stores --format xgboost --multi-model",
 		Args: cobra.ExactArgs(2),
 	}
@@ -53,6 +54,7 @@ func newDeployCommand() *cobra.Command {
 		if err := d.pinVersion(cmd.Context(), cmd.ErrOrStderr()); err != nil {
 			return err
 		}
+		d.catalog, d.runsOnONNX = builtInCatalog, func() bool { return hubHasONNX(cmd.Context(), d.uri) }
 		if dryRun {
 			return d.print(cmd, args[0], *kube.Namespace, output)
 		}
@@ -60,6 +62,7 @@ func newDeployCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		d.catalog = func() runtimes.Catalog { return s.catalog(cmd.Context()) }
 		progress := cmd.OutOrStdout()
 		if output != "" {
 			progress = cmd.ErrOrStderr()
@@ -92,7 +95,7 @@ func (s *service) sayWarnings(ctx context.Context, out io.Writer) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	isvc, err := s.get(ctx)
-	if err != nil || servesMany(isvc.Spec.Components()[0]) {
+	if err != nil || servesMany(isvc.Spec.Components()[0]) || formatOf(&isvc.Spec.Predictor) == "gguf" {
 		return
 	}
 	if secret := isvc.Spec.KeysSecret(); secret != "" {

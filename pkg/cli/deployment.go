@@ -22,7 +22,7 @@ import (
 // formatOfEnding leaves out the endings that several libraries use, such as .json and .txt.
 var formatOfEnding = map[string]string{
 	".ubj": "xgboost", ".onnx": "onnx", ".joblib": "sklearn", ".pkl": "sklearn", ".skops": "sklearn", ".pt": "pytorch", ".pt2": "pytorch", ".py": "python",
-	".cbm": "catboost", ".salver": exported,
+	".cbm": "catboost", ".gguf": "gguf", ".salver": exported,
 }
 
 // exported is the format that salver export makes of the format pickled.
@@ -37,6 +37,9 @@ type deployment struct {
 	minimum, maximum, percentage int32
 	env, args                    []string
 	multiModel                   bool
+	// These are asked only for a model that may need a runtime by name.
+	catalog    func() runtimes.Catalog
+	runsOnONNX func() bool
 }
 
 func (d *deployment) add(cmd *cobra.Command) {
@@ -60,6 +63,7 @@ func (d *deployment) add(cmd *cobra.Command) {
 
 func (d *deployment) change(isvc *v1beta1.InferenceService) error {
 	p := &isvc.Spec.Predictor
+	before := formatOf(p)
 	model, err := d.model(isvc)
 	if err != nil {
 		return err
@@ -85,6 +89,9 @@ func (d *deployment) change(isvc *v1beta1.InferenceService) error {
 			set()
 		}
 	}
+	if format := formatOf(p); format != before {
+		d.nameRuntime(model, format)
+	}
 	if d.percentage == 100 {
 		p.CanaryTrafficPercent = nil
 	}
@@ -99,9 +106,19 @@ func (d *deployment) change(isvc *v1beta1.InferenceService) error {
 	return err
 }
 
+func formatOf(p *v1beta1.PredictorSpec) string {
+	if model, _ := p.ResolvedModel(); model != nil {
+		return runtimes.Format(model.ModelFormat)
+	}
+	return ""
+}
+
 // formatOfURI is empty unless the URI ends as a model's file does.
 func (d *deployment) formatOfURI() string {
 	location, _, _ := strings.Cut(d.uri, "?")
+	if at := strings.LastIndex(location, ":"); contract.Store(d.uri) == contract.HuggingFace && at > len("hf:") {
+		location = location[:at] // a revision follows
+	}
 	return formatOfEnding[strings.ToLower(path.Ext(location))]
 }
 
@@ -163,6 +180,9 @@ func (d *deployment) model(isvc *v1beta1.InferenceService) (*v1beta1.ModelSource
 		// The runtime and the image that ran an exported model have no Python.
 		if runtimes.Format(current.ModelFormat) == exported {
 			p.Model.Runtime, p.Model.RuntimeVersion, p.Model.Image, p.Model.Command = "", "", "", nil
+		}
+		if p.Model.Runtime == libraryRuntimes[runtimes.Format(current.ModelFormat)] {
+			p.Model.Runtime = ""
 		}
 		p.Model.ModelFormat = v1beta1.ModelFormat{Name: format}
 	}

@@ -138,6 +138,24 @@ func TestExitCodesTellCausesApart(t *testing.T) {
 	}
 }
 
+func TestDeployNamesTheRuntimeThatHasTheModelsLibrary(t *testing.T) {
+	for line, want := range map[string]OmegaMatcher{
+		"s3://b/model.pt2":                            ContainSubstring("runtime: salver-torch"),
+		"s3://b/m --format TensorFlow":                ContainSubstring("runtime: salver-tensorflow"),
+		"s3://b/m --format huggingface":               ContainSubstring("runtime: salver-torch"),
+		"hf://HuggingFaceTB/SmolLM2-135M-Instruct":    ContainSubstring("runtime: salver-torch"),
+		"hf://Xenova/all-MiniLM-L6-v2":                Not(ContainSubstring("runtime:")),
+		"s3://b/model.pt2 --image mine":               Not(ContainSubstring("runtime:")),
+		"hf://me/m/q4.gguf:v1 --arg=--ctx-size=16384": And(ContainSubstring("name: gguf"), Not(ContainSubstring("runtime:"))),
+	} {
+		out, errs, code := salver("", strings.Fields("deploy m --dry-run "+line)...)
+		NewWithT(t).Expect(code).To(BeZero(), errs)
+		NewWithT(t).Expect(out).To(want, line)
+		_, errs, code = salver(out, "validate", "-f", "-")
+		NewWithT(t).Expect(code).To(BeZero(), line+errs)
+	}
+}
+
 func TestTheThreeWaysToInstallGiveTheSameObjects(t *testing.T) {
 	g, root := NewWithT(t), toolbox.Root(t)
 	objects := func(text string) (all []map[string]any) {

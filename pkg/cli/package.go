@@ -35,7 +35,7 @@ func newPackageCommand() *cobra.Command {
 		Long: "Give another project's server storageUri, or bake a model or packages into an image. It needs no Docker.\n\n" +
 			"A base that is not Salver's gets a launcher, which downloads the model to /mnt/models and then becomes the server.",
 		Example: "  salver package --base tensorflow/serving:2.19.0 --tag registry.example/tf-serving:2.19.0\n" +
-			"  salver package --base registry.example/salver-python:v1 --requirements requirements.txt --tag registry.example/torch:v1",
+			"  salver package --base registry.example/salver-python:v1 --requirements requirements.txt --tag registry.example/spacy:v1",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())

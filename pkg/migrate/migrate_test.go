@@ -92,7 +92,7 @@ var cases = map[string]struct {
 	"a canary": {predictor("", trees+", canaryTrafficPercent: 10"), migrate.Step, "predictor: {" + trees + ", canaryTrafficPercent: 10}", "baseline"},
 	"Triton":   {predictor("", "triton: {storageUri: s3://b/m}"), migrate.Step, "predictor: {triton: {storageUri: s3://b/m, runtime: triton}}", "salver package"},
 	"a hub's id": {predictor("", "huggingface: {args: [--model_id=a/b]}"), migrate.Step,
-		"predictor: {huggingface: {storageUri: hf://a/b, runtime: kserve-huggingfaceserver}}", "salver-python"},
+		"predictor: {huggingface: {storageUri: hf://a/b, runtime: kserve-huggingfaceserver}}", "salver-torch"},
 	"STORAGE_URI": {predictor("", "containers: [{image: a, env: [{name: STORAGE_URI, value: gs://b/m}]}]"), migrate.Step,
 		"predictor: {containers: [{image: a, env: [{name: STORAGE_URI, value: gs://b/m}]}]}", "salver package --base a"},
 	"STORAGE_URI on a claim": {predictor("", "containers: [{image: a, env: [{name: STORAGE_URI, value: pvc://b/m}]}]"), migrate.Note,

@@ -27,11 +27,11 @@ var kserveRuntime = map[string]string{
 	"autogluon": "kserve-autogluonserver", "openvino": "kserve-openvino",
 }
 
-// ownWay says how a format could run on salver-python in place of another project's server.
+// ownWay says how a format could run on a runtime of Salver's in place of another project's server.
 var ownWay = map[string]string{
-	"tensorflow":  "name one version's folder, and put tensorflow in a requirements.txt there",
-	"pytorch":     "save it with torch.export and not as a .mar, and put torch in a requirements.txt beside it",
-	"huggingface": "bake torch and transformers into an image with salver package --requirements; it has no OpenAI routes",
+	"tensorflow":  "salver-tensorflow, and name one version's folder",
+	"pytorch":     "salver-torch, and save the model with torch.export and not as a .mar",
+	"huggingface": "salver-torch, which has OpenAI's routes for embeddings and reranking on a CPU, but not for chat",
 }
 
 func comesWithKServe(runtime string) bool {
@@ -148,7 +148,7 @@ func (c *conversion) toOtherServer(model place, format, runtime string) {
 		advice = "convert the runtime " + runtime + " with salver migrate, and add the launcher to its image with salver package"
 	}
 	if way := ownWay[format]; way != "" {
-		advice += ". Or remove runtime and args to use salver-python: " + way
+		advice += ". Or remove args, set runtime to " + way
 	}
 	c.report(Step, model, "%s", advice)
 	if model.get("image").exists() {

@@ -48,8 +48,8 @@ func (r *Result) FindMistakes(checkArgs func([]string) error) {
 			if ours {
 				r.checkURIs(field, component)
 			}
-			// The kubelet fills a variable in, and another image may be another release.
-			known := ours && model.Image+model.RuntimeVersion == "" && !strings.Contains(strings.Join(model.Args, " "), "$(")
+			// The kubelet fills a variable in, another image may be another release, and llama-server has flags of its own.
+			known := ours && runtimes.Format(model.ModelFormat) != "gguf" && model.Image+model.RuntimeVersion == "" && !strings.Contains(strings.Join(model.Args, " "), "$(")
 			if err := checkArgs(model.Args); known && err != nil {
 				r.Problems = append(r.Problems, Problem{Field: field + ".args", Message: err.Error()})
 			}

@@ -10,7 +10,7 @@ import (
 )
 
 // SelectForGraph returns the runtime that the graph names, or else the smallest that runs graphs and has all of its
-// formats. The smallest is the one that lists the fewest formats.
+// formats. The smallest is the one that lists the fewest formats. One that no format selects, such as salver-torch, comes last.
 func (c Catalog) SelectForGraph(graph *v1beta1.Graph) (Runtime, error) {
 	var needs []need
 	for _, node := range graph.Nodes {
@@ -24,7 +24,7 @@ func (c Catalog) SelectForGraph(graph *v1beta1.Graph) (Runtime, error) {
 	for _, scope := range [][]Runtime{c.Namespaced, c.Cluster} {
 		if suitable := slices.DeleteFunc(slices.Clone(scope), func(r Runtime) bool { return !r.runsGraphs() || len(r.lacks(needs)) > 0 }); len(suitable) > 0 {
 			return slices.MinFunc(suitable, func(a, b Runtime) int {
-				return cmp.Or(cmp.Compare(len(a.Spec.SupportedModelFormats), len(b.Spec.SupportedModelFormats)), cmp.Compare(a.Name, b.Name))
+				return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(len(a.Spec.SupportedModelFormats), len(b.Spec.SupportedModelFormats)), cmp.Compare(a.Name, b.Name))
 			}), nil
 		}
 	}
@@ -49,6 +49,13 @@ func (c Catalog) namedForGraph(name string, needs []need) (Runtime, error) {
 		err = fmt.Errorf("the runtime %q does not load %s (it loads: %s)", name, list(r.lacks(needs)), r.offer())
 	}
 	return r, err
+}
+
+func (r Runtime) rank() int {
+	if slices.ContainsFunc(r.Spec.SupportedModelFormats, func(f v1beta1.SupportedModelFormat) bool { return f.AutoSelect }) {
+		return 0
+	}
+	return 1
 }
 
 func (r Runtime) runsGraphs() bool { return slices.Contains(r.Spec.Features, v1beta1.FeatureGraph) }

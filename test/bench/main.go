@@ -19,6 +19,7 @@ var (
 	compilers = flag.String("compilers", "", "the environment with TL2cgen and lleaves")
 	kserve    = flag.String("kserve", "", "the environment with KServe")
 	mlserver  = flag.String("mlserver", "", "the environment with MLServer")
+	infinity  = flag.String("infinity", "", "the environment with Infinity")
 	kube      = flag.String("kube", "", "the environment with the API server")
 	only      = flag.String("only", "", "measure only the models whose names match this")
 	repeats   = flag.Int("repeats", 5, "how many turns each side has")
@@ -35,7 +36,7 @@ func main() {
 	defer stop()
 	parts := map[string]func() []*result{
 		"engine": benchEngines, "servers": benchServers, "pipelines": benchPipelines, "models": benchManyModels,
-		"graph": benchGraph, "copies": benchCopies, "tables": benchTables, "manager": benchManager, "cluster": benchCluster,
+		"graph": benchGraph, "texts": benchTexts, "copies": benchCopies, "tables": benchTables, "manager": benchManager, "cluster": benchCluster,
 	}
 	switch part := flag.Arg(0); {
 	case parts[part] != nil:

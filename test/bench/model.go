@@ -17,7 +17,9 @@ type model struct {
 	// Columns and Records stand for Rows in a Pipeline over a DataFrame.
 	Columns []struct{ Name, Datatype string }
 	Records []object
-	Want    []float64
+	// Texts stand for them in an embedding model.
+	Texts []string
+	Want  []float64
 
 	name, folder string
 	// served is its name in a server.
@@ -43,10 +45,10 @@ func (m *model) path() string { return filepath.Join(m.folder, "model", m.File) 
 
 func (m *model) title() string { return cmp.Or(titles[m.name], m.name) }
 
-func (m *model) count() int { return max(len(m.Rows), len(m.Records)) }
+func (m *model) count() int { return max(len(m.Rows), len(m.Records), len(m.Texts)) }
 
-// staysInPython marks the model that measures the Python worker, although it could be converted.
-func (m *model) staysInPython() bool { return m.name == "pipeline" }
+// staysInPython marks the models that measure the Python worker. The Pipeline could be converted.
+func (m *model) staysInPython() bool { return m.name == "pipeline" || m.Texts != nil }
 
 func (m *model) values(first, count int) (values []float64) {
 	for _, row := range m.Rows[first:][:count] {

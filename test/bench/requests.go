@@ -25,6 +25,9 @@ type object = map[string]any
 
 // encode returns a whole HTTP request, or a gRPC message. Binary forms carry FP32, as XGBoost's clients would.
 func encode(form string, m *model, first, count int) []byte {
+	if m.Texts != nil {
+		return encodeText(form, m, m.Texts[first])
+	}
 	if m.Records != nil {
 		return encodeRecords(form, m, m.Records[first:][:count])
 	}
@@ -81,6 +84,9 @@ func post(path, headers string, body []byte) []byte {
 
 // decode returns the numbers of an answer's first output. jsonLength is the header of V2's binary form.
 func decode(form string, body []byte, jsonLength string) (numbers []float64, err error) {
+	if form == openAIJSON {
+		return decodeEmbedding(body)
+	}
 	if form == grpcRaw || form == grpcTyped {
 		var answer inference.ModelInferResponse
 		if err := proto.Unmarshal(body, &answer); err != nil {

@@ -49,6 +49,11 @@ func startServer(name string, m *model, changes ...func(*server)) *server {
 		s.grpc, s.forms = s.http, salverForms
 		s.cmd = onServerCore("bin/predictor", "--name="+m.served, "--host=127.0.0.1", "--port="+port, "--model-dir="+*outDir)
 		s.cmd.Args = append(s.cmd.Args, salverFlags(m)...)
+		if m.Texts != nil {
+			s.forms = []string{openAIJSON}
+		}
+	case kserveText, infinityTorch, infinityONNX:
+		s.runTextPeer(port)
 	case graphName:
 		s.forms = []string{v1JSON}
 		s.cmd = onServerCore("bin/predictor", "--name="+m.served, "--host=127.0.0.1", "--port="+port, "--model-dir="+*outDir, "--format=graph", "--graph="+graphOf(m))

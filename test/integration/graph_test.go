@@ -54,7 +54,7 @@ var _ = Describe("A graph", func() {
 	})
 
 	It("runs in the smallest runtime that has all its formats", func() {
-		for format, runtime := range map[string]string{"lightgbm": "salver-trees", "ONNX": "salver-onnx", "sklearn": "salver-python"} {
+		for format, runtime := range map[string]string{"lightgbm": "salver-trees", "ONNX": "salver-onnx", "sklearn": "salver-python", "pytorch": "salver-python"} {
 			serveReady("raw", graph(meanOfTwo, leaf("a", "xgboost"), leaf("b", format)))
 			Expect(ns.Status().Components[v1beta1.Predictor].Runtime).To(Equal(runtime))
 		}

@@ -473,6 +473,62 @@ apiVersion: serving.salver.dev/v1beta1
 kind: ClusterServingRuntime
 metadata:
   annotations:
+    serving.salver.dev/libraries: llama.cpp=9222
+  labels:
+    app.kubernetes.io/part-of: salver
+  name: salver-gguf
+spec:
+  containers:
+  - args:
+    - --model
+    - $(SALVER_GGUF_FILE)
+    - --alias
+    - $(SALVER_MODEL_NAME)
+    - --port
+    - $(SALVER_PORT)
+    - --threads
+    - $(SALVER_CPUS)
+    - --offline
+    - --no-ui
+    - --no-slots
+    - --metrics
+    env:
+    - name: LLAMA_ARG_HOST
+      value: 0.0.0.0
+    - name: LLAMA_ARG_CTX_SIZE
+      value: "8192"
+    - name: LLAMA_ARG_CACHE_RAM
+      value: "256"
+    - name: SALVER_LAUNCH_DRAIN
+      value: "true"
+    image: {{ include "salver.image" (list .Values "gguf") | quote }}
+    readinessProbe:
+      httpGet:
+        path: /health
+    resources:
+      requests:
+        cpu: 100m
+        memory: 1Gi
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities:
+        drop:
+        - ALL
+      readOnlyRootFilesystem: true
+      runAsNonRoot: true
+      seccompProfile:
+        type: RuntimeDefault
+  features:
+  - pvc
+  supportedModelFormats:
+  - autoSelect: true
+    name: gguf
+    priority: 1
+---
+apiVersion: serving.salver.dev/v1beta1
+kind: ClusterServingRuntime
+metadata:
+  annotations:
     serving.salver.dev/libraries: onnxruntime=1.24.2
   labels:
     app.kubernetes.io/part-of: salver
@@ -533,7 +589,7 @@ metadata:
   annotations:
     serving.salver.dev/libraries: python=3.12 numpy=2.5.4 pandas=3.0.6 scikit-learn=1.9.1
       xgboost=3.4.2 lightgbm=4.7.0 skops=0.13.0 catboost=1.2.10 onnxruntime-cpp=1.24.2
-      mlflow-skinny=3.10.1 uv=0.12.21
+      onnxruntime=1.24.2 tokenizers=0.23.3 mlflow-skinny=3.10.1 uv=0.12.21
   labels:
     app.kubernetes.io/part-of: salver
   name: salver-python
@@ -611,6 +667,132 @@ spec:
   - name: lightgbm
   - name: salver
   - name: onnx
+---
+apiVersion: serving.salver.dev/v1beta1
+kind: ClusterServingRuntime
+metadata:
+  annotations:
+    serving.salver.dev/libraries: python=3.12 tensorflow-cpu=2.19.1 pandas=3.0.6 scikit-learn=1.9.1
+      mlflow-skinny=3.10.1 uv=0.12.21
+  labels:
+    app.kubernetes.io/part-of: salver
+  name: salver-tensorflow
+spec:
+  containers:
+  - env:
+    - name: SALVER_TEMPLATE
+    - name: SALVER_NAMESPACE
+    - name: SALVER_COMPONENT
+    image: {{ include "salver.image" (list .Values "tensorflow") | quote }}
+    livenessProbe:
+      failureThreshold: 6
+      httpGet:
+        path: /v2/health/live
+      timeoutSeconds: 5
+    ports:
+    - containerPort: 8080
+      name: h2c
+    readinessProbe:
+      httpGet:
+        path: /v2/health/ready
+    resources:
+      requests:
+        cpu: 100m
+        memory: 1Gi
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities:
+        drop:
+        - ALL
+      readOnlyRootFilesystem: true
+      runAsNonRoot: true
+      seccompProfile:
+        type: RuntimeDefault
+  features:
+  - logger
+  - batcher
+  - pvc
+  - multiModel
+  - auth
+  - graph
+  protocolVersions:
+  - v1
+  - v2
+  - grpc-v2
+  supportedModelFormats:
+  - name: tensorflow
+  - name: python
+  - name: sklearn
+  - name: mlflow
+  - name: transformer
+  - name: explainer
+  - name: xgboost
+  - name: lightgbm
+  - name: salver
+---
+apiVersion: serving.salver.dev/v1beta1
+kind: ClusterServingRuntime
+metadata:
+  annotations:
+    serving.salver.dev/libraries: python=3.12 pytorch-cpu=2.13.0 transformers=5.17.0
+      pandas=3.0.6 scikit-learn=1.9.1 uv=0.12.21 sentence-transformers=6.3.0 onnxruntime=1.24.2
+      mlflow-skinny=3.10.1
+  labels:
+    app.kubernetes.io/part-of: salver
+  name: salver-torch
+spec:
+  containers:
+  - env:
+    - name: SALVER_TEMPLATE
+    - name: SALVER_NAMESPACE
+    - name: SALVER_COMPONENT
+    image: {{ include "salver.image" (list .Values "torch") | quote }}
+    livenessProbe:
+      failureThreshold: 6
+      httpGet:
+        path: /v2/health/live
+      timeoutSeconds: 5
+    ports:
+    - containerPort: 8080
+      name: h2c
+    readinessProbe:
+      httpGet:
+        path: /v2/health/ready
+    resources:
+      requests:
+        cpu: 100m
+        memory: 1Gi
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities:
+        drop:
+        - ALL
+      readOnlyRootFilesystem: true
+      runAsNonRoot: true
+      seccompProfile:
+        type: RuntimeDefault
+  features:
+  - logger
+  - batcher
+  - pvc
+  - multiModel
+  - auth
+  - graph
+  protocolVersions:
+  - v1
+  - v2
+  - grpc-v2
+  supportedModelFormats:
+  - name: pytorch
+  - name: huggingface
+  - name: python
+  - name: sklearn
+  - name: mlflow
+  - name: transformer
+  - name: explainer
+  - name: xgboost
+  - name: lightgbm
+  - name: salver
 ---
 apiVersion: serving.salver.dev/v1beta1
 kind: ClusterServingRuntime

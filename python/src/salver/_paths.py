@@ -18,6 +18,7 @@ SUFFIXES = {
     **dict.fromkeys((".joblib", ".pkl", ".pickle", ".skops"), "sklearn"),
     **dict.fromkeys((".pt", ".pt2"), "pytorch"),
     ".cbm": "catboost",
+    ".gguf": "gguf",
     ".onnx": "onnx",
     ".salver": "salver",
 }

@@ -18,7 +18,7 @@ from .graph import Graph
 
 # What a booster's file lacks of its scikit-learn estimator. The server reads it from beside the model.
 ESTIMATOR_FILE = "salver-estimator.json"
-WITHOUT_PYTHON = ("xgboost", "lightgbm", "onnx", "salver")
+WITHOUT_PYTHON = ("xgboost", "lightgbm", "onnx", "salver", "gguf")
 
 
 @dataclass

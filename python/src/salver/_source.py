@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from . import _display, _names, _registry, _spec, _warnings
+from ._runtimes import LIBRARIES, libraries, library_runtime, runtimes, selected
 from ._schema import Json
-from .errors import ForbiddenError, InvalidError
+from .errors import InvalidError
 from .graph import Graph
 from .history import model_key
 
@@ -17,7 +19,6 @@ if TYPE_CHECKING:
     from .client import Client
     from .service import Service
 
-LIBRARIES = "serving.salver.dev/libraries"
 # These are the spellings that the server's flags take.
 NATIVE_OFF = {f"--native={word}" for word in ("0", "f", "false")}
 
@@ -35,6 +36,8 @@ class Source:
     engine: str = ""
     exported_unasked: bool = False
     stored: tuple[str, str] = ("", "")
+    files: Collection[str] = ()
+    runtime: str | None = None
     nodes: list[Json] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -56,6 +59,8 @@ class Source:
             _spec.set_graph(predictor, self.nodes)
         else:
             _spec.set_model(predictor, *self.stored, uploaded=self.model is not None)
+            if self.runtime:
+                _spec.model_of(predictor)["runtime"] = self.runtime
 
     def mark(self, isvc: Json) -> None:
         """Record whether the caller knows that the service has the format salver, and where MLflow is."""
@@ -83,6 +88,10 @@ class Source:
         """Upload the model if need be. service is as it is now, and fields are about to be set."""
         if not isinstance(self.model, Graph):
             self.stored = self.store_model(client, namespace, service, fields)
+            uri, format_name = self.stored[0], self.stored[1].strip().lower()
+            is_new = not service or _spec.format_of(service.spec.predictor.to_dict()) != format_name
+            if is_new and not any(_spec.MODEL_FIELDS.get(name) in _spec.RUNTIME_FIELDS for name in fields):
+                self.runtime = library_runtime(client, namespace, format_name, uri, self.files)
             return
         if self.storage_uri or self.format or self.requirements is not None:
             raise InvalidError("a graph takes storage_uri, format and requirements for each model, in graph.model()")
@@ -120,7 +129,8 @@ class Source:
                     told = f"{self.storage_uri} is now {version}, so that is what the service gets."
                     _display.say(told, shown=client.progress)
                 return version, self.format or "mlflow"
-            if not (format_name := self.format or (service and assumed_format(service, self.storage_uri))):
+            format_name = self.format or (service and assumed_format(service, self.storage_uri))
+            if not (format_name := format_name or format_of_uri(self.storage_uri)):
                 raise InvalidError('say what is stored there with format=, such as format="xgboost"')
             return self.storage_uri, format_name
         if not self.upload_to:
@@ -145,9 +155,15 @@ class Source:
             saved = _locations.save_folder(self.model, self.format, self.requirements, self.example)
         else:
             saved = _native.save(self.model, self.format, self.requirements, versions, self.example, obstacle)
-        self.engine = saved.engine
+        self.engine, self.files = saved.engine, saved.files.keys()
         self.exported_unasked = bool(saved.engine) and saved.format == _spec.EXPORTED and not self.format
         return _upload.upload(saved.files, self.upload_to, self.storage_options or {}), saved.format
+
+
+def format_of_uri(uri: str) -> str | None:
+    if re.search(r"\.gguf($|[:?])", uri, re.IGNORECASE):
+        return "gguf"
+    return "huggingface" if uri.lower().startswith("hf://") else None
 
 
 def assumed_format(service: Service, uri: str) -> str | None:
@@ -191,33 +207,4 @@ def obstacle_in_cluster(client: Client, namespace: str, present: Json) -> str | 
     other = selected(scopes, _spec.PICKLED, None)
     if other and other.metadata.name != "salver-python" and LIBRARIES not in (other.metadata.annotations or {}):
         return f"the runtime {other.metadata.name} serves the pickles here"
-    return None
-
-
-def libraries(client: Client, namespace: str, name: str | None) -> dict[str, str]:
-    """Return the versions in the runtime that would load a pickle, or none if they cannot be known."""
-    runtime = selected(runtimes(client, namespace) or [], _spec.PICKLED, name)
-    listed = (runtime.metadata.annotations or {}).get(LIBRARIES, "") if runtime else ""
-    return dict(word.split("=", 1) for word in listed.split() if "=" in word)
-
-
-def runtimes(client: Client, namespace: str) -> list[list[Any]] | None:
-    """Return the namespace's and then the cluster's, or None if they cannot be known."""
-    try:
-        return [client.runtimes.list(namespace=namespace), client.cluster_runtimes.list()]
-    except ForbiddenError:
-        return None
-
-
-def selected(scopes: list[list[Any]], format_name: str, name: str | None) -> Any:
-    """Return the runtime that the controller would pick for a format, or None."""
-    for scope in scopes:
-        fitting = [
-            (entry.priority or 0, runtime)
-            for runtime in scope
-            for entry in runtime.spec.supported_model_formats
-            if entry.name.lower() == format_name and (runtime.metadata.name == name if name else entry.auto_select)
-        ]
-        if fitting:
-            return max(fitting, key=lambda pair: pair[0])[1]
     return None

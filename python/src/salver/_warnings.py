@@ -36,7 +36,7 @@ def show(service: Service, *, types_too: bool, engine: str = "") -> None:
     """
     predictor = service.spec.predictor.to_dict()
     format_name = _spec.format_of(predictor)
-    asks = format_name not in ("xgboost", "lightgbm") and not _spec.serves_many(predictor) and service.ready
+    asks = format_name not in ("xgboost", "lightgbm", "gguf") and not _spec.serves_many(predictor) and service.ready
     state = fetch(service) if asks else {}
     if format_name in (_spec.PICKLED, _spec.EXPORTED, "mlflow") and (told := engine_of(state, format_name, engine)):
         _display.say(f"{service.name}: {told}", shown=service._client.progress)

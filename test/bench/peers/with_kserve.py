@@ -42,8 +42,21 @@ class FrameModel(kserve.Model):
         return kserve.InferResponse(payload.id or "1", self.name, [output])
 
 
+class TextModel(kserve.Model):
+    def __init__(self, path):
+        from sentence_transformers import SentenceTransformer
+
+        super().__init__("m")
+        self.model = SentenceTransformer(path)
+        self.ready = True
+
+    async def predict(self, payload, headers=None):
+        return {"predictions": self.model.encode(payload["instances"], show_progress_bar=False).tolist()}
+
+
 model_format, path, http_port, grpc_port = sys.argv[1:]
-if model_format not in ("sklearn", "frame"):
+own_class = {"frame": FrameModel, "text": TextModel}.get(model_format)
+if model_format in ("xgboost", "lightgbm"):
     # XGBoost and LightGBM import it if it is there, and an image for them would not have it.
     sys.modules["sklearn"] = None
 logging.disable(logging.INFO)
@@ -52,4 +65,4 @@ warnings.simplefilter("ignore")
 server = kserve.ModelServer(
     http_port=int(http_port), grpc_port=int(grpc_port), enable_latency_logging=False, timeout_keep_alive=3600
 )
-server.start([FrameModel(path) if model_format == "frame" else Model(model_format, path)])
+server.start([own_class(path) if own_class else Model(model_format, path)])
