@@ -83,7 +83,7 @@ func (s shape) model(rng *rand.Rand, a Arithmetic) *plainModel {
 			}
 		} else {
 			node = Node{Feature: rng.IntN(s.features), Threshold: a.round(s.number()), MissingLeft: rng.IntN(2) == 0}
-			node.ZeroIsMissing = !a.Strict && rng.IntN(4) == 0
+			node.ZeroIsMissing = !a.Strict && s.depth%2 == 0 && rng.IntN(4) == 0
 			if rng.Float64() < s.categorical {
 				node.Categories = NewSet([]int{rng.IntN(2), 129 + rng.IntN(2), rng.IntN(254), 253 + rng.IntN(50)/48*(1+rng.IntN(47))})
 			}
@@ -112,9 +112,12 @@ func compile(t testing.TB, m *plainModel) *Forest {
 
 // onEachPath runs without the kernels, and with them where the processor has them.
 func onEachPath[T interface{ Run(string, func(T)) bool }](t T, run func(T)) {
-	defer func(had bool) { vectors = had }(vectors)
-	if vectors {
-		t.Run("vectors", run)
+	defer func(had, had512 bool) { vectors, avx512 = had, had512 }(vectors, avx512)
+	if avx512 {
+		t.Run("avx512", run)
+	}
+	if avx512 = false; vectors {
+		t.Run("avx2", run)
 	}
 	vectors = false
 	t.Run("portable", run)
@@ -122,10 +125,11 @@ func onEachPath[T interface{ Run(string, func(T)) bool }](t T, run func(T)) {
 
 func TestEveryPathEqualsTheReference(t *testing.T) {
 	edges := []float64{math.Inf(-1), -1e300, -1, -0.5, -5e-324, math.Copysign(0, -1), 0, 1e-36, 0.1, 1, 1 + 1e-12, 130, 253, 254, 255, 300, math.Inf(1)}
-	arithmetics := []Arithmetic{{Single: true, Strict: true}, {ZeroBand: 1e-35, TruncateCodes: true}, {SingleInput: true}, {Single: true, Missing: new(-1.0)}}
+	arithmetics := []Arithmetic{{Single: true, Strict: true}, {ZeroBand: 1e-35, TruncateCodes: true}, {SingleInput: true}, {Single: true, Missing: new(-1.0)},
+		{SingleInput: true, Strict: true}}
 	onEachPath(t, func(t *testing.T) {
 		rng, swept, mixed, parted := rand.New(rand.NewPCG(1, 2)), 0, 0, 0
-		for round := range 400 {
+		for round := range 500 {
 			number := func() float64 { return edges[rng.IntN(len(edges))] }
 			if round%3 == 0 { // more thresholds than a byte tells apart
 				number = func() float64 { return float64(rng.IntN(2000)) / 8 }
@@ -139,7 +143,7 @@ func TestEveryPathEqualsTheReference(t *testing.T) {
 				if swept++; slices.Contains(plan.trees, nil) {
 					mixed++
 				}
-				if slices.ContainsFunc(plan.inputs, func(in input) bool { return len(in.limits) > maxLeaves }) {
+				if slices.ContainsFunc(plan.inputs, func(in input) bool { return len(in.limits)+len(in.tree) > maxLeaves }) {
 					parted++
 				}
 			}

@@ -7,6 +7,9 @@ import "golang.org/x/sys/cpu"
 // vectors says whether the kernels in kernels_amd64.s may run. GODEBUG=cpu.avx2=off turns them off.
 var vectors = cpu.X86.HasAVX2
 
+// avx512 says the same of those whose names end in 512. GODEBUG=cpu.avx512bw=off turns them off.
+var avx512 = vectors && cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW
+
 // hack/modules/codegen/kernels writes these. They check no bound: Compile has checked every index.
 
 // settleTwigs writes the outcome of each twig to the next line of result. There is at least one.
@@ -44,3 +47,28 @@ func stepSmall(lanes []lane, nodes []smallNode, keys []int64)
 //
 //go:noescape
 func prefetchRoots(roots []root, nodes []smallNode)
+
+//go:noescape
+func settleTwigs512(arena, result []byte, twigs []twig)
+
+//go:noescape
+func blendAll512(arena, result []byte, blends []blend)
+
+// addSingles512 is addByLeaf for a whole block. It reads up to 31 values past the last.
+//
+//go:noescape
+func addSingles512(sums, values []float32, leaves []byte)
+
+//go:noescape
+func addDoubles512(sums, values []float64, leaves []byte)
+
+// rank512 is rank for a whole block. keys comes with the bits of float32 values, which become their keys. A value
+// that equals missing, or is NaN, gets the greatest. searchTree makes the tree.
+//
+//go:noescape
+func rank512(ranks, keys, tree []int32, missing uint32)
+
+// fillPart512 is part.fill for a whole block.
+//
+//go:noescape
+func fillPart512(line []byte, ranks, keys []int32, from, toZero int32)

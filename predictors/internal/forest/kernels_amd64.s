@@ -285,3 +285,533 @@ next:
 	DECQ       DX
 	JNZ        next
 	RET
+
+// func settleTwigs512(arena []byte, result []byte, twigs []byte)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·settleTwigs512(SB), NOSPLIT, $0-72
+	MOVQ arena_base+0(FP), AX
+	MOVQ result_base+24(FP), CX
+	MOVQ twigs_base+48(FP), DX
+	MOVQ twigs_len+56(FP), BX
+
+next:
+	MOVL         (DX), SI
+	MOVL         4(DX), DI
+	MOVL         8(DX), R8
+	VPBROADCASTD 12(DX), Z0
+	VPBROADCASTD 16(DX), Z1
+	VPBROADCASTD 20(DX), Z2
+	VPBROADCASTD 24(DX), Z3
+	VPBROADCASTD 28(DX), Z4
+	VPBROADCASTD 32(DX), Z5
+	VPBROADCASTD 36(DX), Z6
+	VPCMPGTB     (AX)(DI*1), Z1, K1
+	VPBLENDMB    Z3, Z4, K1, Z7
+	VPCMPGTB     (AX)(R8*1), Z2, K1
+	VPBLENDMB    Z5, Z6, K1, Z8
+	VPCMPGTB     (AX)(SI*1), Z0, K1
+	VPBLENDMB    Z7, Z8, K1, Z9
+	VMOVDQU64    Z9, (CX)
+	VPCMPGTB     64(AX)(DI*1), Z1, K1
+	VPBLENDMB    Z3, Z4, K1, Z10
+	VPCMPGTB     64(AX)(R8*1), Z2, K1
+	VPBLENDMB    Z5, Z6, K1, Z11
+	VPCMPGTB     64(AX)(SI*1), Z0, K1
+	VPBLENDMB    Z10, Z11, K1, Z12
+	VMOVDQU64    Z12, 64(CX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000028, DX
+	DECQ         BX
+	JNZ          next
+	VZEROUPPER
+	RET
+
+// func blendAll512(arena []byte, result []byte, blends []byte)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·blendAll512(SB), NOSPLIT, $0-72
+	MOVQ arena_base+0(FP), AX
+	MOVQ result_base+24(FP), CX
+	MOVQ blends_base+48(FP), DX
+	MOVQ blends_len+56(FP), BX
+
+next:
+	MOVL         (DX), SI
+	MOVWLZX      4(DX), DI
+	MOVWLZX      6(DX), R8
+	VPBROADCASTD 8(DX), Z0
+	VPCMPGTB     (AX)(SI*1), Z0, K1
+	VMOVDQU64    (AX)(R8*1), Z1
+	VPBLENDMB    (AX)(DI*1), Z1, K1, Z1
+	VMOVDQU64    Z1, (CX)
+	VPCMPGTB     64(AX)(SI*1), Z0, K1
+	VMOVDQU64    64(AX)(R8*1), Z0
+	VPBLENDMB    64(AX)(DI*1), Z0, K1, Z0
+	VMOVDQU64    Z0, 64(CX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x0000000c, DX
+	DECQ         BX
+	JNZ          next
+	VZEROUPPER
+	RET
+
+// func addSingles512(sums []float32, values []float32, leaves []byte)
+// Requires: AVX, AVX512F
+TEXT ·addSingles512(SB), NOSPLIT, $0-72
+	MOVQ      sums_base+0(FP), AX
+	MOVQ      values_base+24(FP), CX
+	MOVQ      leaves_base+48(FP), DX
+	MOVQ      values_len+32(FP), BX
+	ADDQ      $0x1f, BX
+	SHRQ      $0x05, BX
+	VPMOVZXBD (DX), Z0
+	VPMOVZXBD 16(DX), Z1
+	VPMOVZXBD 32(DX), Z2
+	VPMOVZXBD 48(DX), Z3
+	VPMOVZXBD 64(DX), Z4
+	VPMOVZXBD 80(DX), Z5
+	VPMOVZXBD 96(DX), Z6
+	VPMOVZXBD 112(DX), Z7
+	XORQ      DX, DX
+	VPSRLD    $0x05, Z0, Z8
+	VPSRLD    $0x05, Z1, Z9
+	VPSRLD    $0x05, Z2, Z10
+	VPSRLD    $0x05, Z3, Z11
+	VPSRLD    $0x05, Z4, Z12
+	VPSRLD    $0x05, Z5, Z13
+	VPSRLD    $0x05, Z6, Z14
+	VPSRLD    $0x05, Z7, Z15
+
+chunk0:
+	MOVQ         DX, SI
+	SHLQ         $0x07, SI
+	VMOVDQU64    (CX)(SI*1), Z17
+	VMOVDQU64    64(CX)(SI*1), Z18
+	VPBROADCASTD DX, Z16
+	VPCMPEQD     Z16, Z8, K1
+	VPERMI2D     Z18, Z17, K1, Z0
+	VPCMPEQD     Z16, Z9, K1
+	VPERMI2D     Z18, Z17, K1, Z1
+	VPCMPEQD     Z16, Z10, K1
+	VPERMI2D     Z18, Z17, K1, Z2
+	VPCMPEQD     Z16, Z11, K1
+	VPERMI2D     Z18, Z17, K1, Z3
+	VPCMPEQD     Z16, Z12, K1
+	VPERMI2D     Z18, Z17, K1, Z4
+	VPCMPEQD     Z16, Z13, K1
+	VPERMI2D     Z18, Z17, K1, Z5
+	VPCMPEQD     Z16, Z14, K1
+	VPERMI2D     Z18, Z17, K1, Z6
+	VPCMPEQD     Z16, Z15, K1
+	VPERMI2D     Z18, Z17, K1, Z7
+	INCQ         DX
+	CMPQ         DX, BX
+	JL           chunk0
+	VADDPS       (AX), Z0, Z0
+	VMOVDQU64    Z0, (AX)
+	VADDPS       64(AX), Z1, Z1
+	VMOVDQU64    Z1, 64(AX)
+	VADDPS       128(AX), Z2, Z2
+	VMOVDQU64    Z2, 128(AX)
+	VADDPS       192(AX), Z3, Z3
+	VMOVDQU64    Z3, 192(AX)
+	VADDPS       256(AX), Z4, Z4
+	VMOVDQU64    Z4, 256(AX)
+	VADDPS       320(AX), Z5, Z5
+	VMOVDQU64    Z5, 320(AX)
+	VADDPS       384(AX), Z6, Z6
+	VMOVDQU64    Z6, 384(AX)
+	VADDPS       448(AX), Z7, Z7
+	VMOVDQU64    Z7, 448(AX)
+	VZEROUPPER
+	RET
+
+// func addDoubles512(sums []float64, values []float64, leaves []byte)
+// Requires: AVX, AVX512F
+TEXT ·addDoubles512(SB), NOSPLIT, $0-72
+	MOVQ      sums_base+0(FP), AX
+	MOVQ      values_base+24(FP), CX
+	MOVQ      leaves_base+48(FP), DX
+	MOVQ      values_len+32(FP), BX
+	ADDQ      $0x0f, BX
+	SHRQ      $0x04, BX
+	VPMOVZXBQ (DX), Z0
+	VPMOVZXBQ 8(DX), Z1
+	VPMOVZXBQ 16(DX), Z2
+	VPMOVZXBQ 24(DX), Z3
+	VPMOVZXBQ 32(DX), Z4
+	VPMOVZXBQ 40(DX), Z5
+	VPMOVZXBQ 48(DX), Z6
+	VPMOVZXBQ 56(DX), Z7
+	XORQ      SI, SI
+	VPSRLQ    $0x04, Z0, Z8
+	VPSRLQ    $0x04, Z1, Z9
+	VPSRLQ    $0x04, Z2, Z10
+	VPSRLQ    $0x04, Z3, Z11
+	VPSRLQ    $0x04, Z4, Z12
+	VPSRLQ    $0x04, Z5, Z13
+	VPSRLQ    $0x04, Z6, Z14
+	VPSRLQ    $0x04, Z7, Z15
+
+chunk0:
+	MOVQ         SI, DI
+	SHLQ         $0x07, DI
+	VMOVDQU64    (CX)(DI*1), Z17
+	VMOVDQU64    64(CX)(DI*1), Z18
+	VPBROADCASTQ SI, Z16
+	VPCMPEQQ     Z16, Z8, K1
+	VPERMI2Q     Z18, Z17, K1, Z0
+	VPCMPEQQ     Z16, Z9, K1
+	VPERMI2Q     Z18, Z17, K1, Z1
+	VPCMPEQQ     Z16, Z10, K1
+	VPERMI2Q     Z18, Z17, K1, Z2
+	VPCMPEQQ     Z16, Z11, K1
+	VPERMI2Q     Z18, Z17, K1, Z3
+	VPCMPEQQ     Z16, Z12, K1
+	VPERMI2Q     Z18, Z17, K1, Z4
+	VPCMPEQQ     Z16, Z13, K1
+	VPERMI2Q     Z18, Z17, K1, Z5
+	VPCMPEQQ     Z16, Z14, K1
+	VPERMI2Q     Z18, Z17, K1, Z6
+	VPCMPEQQ     Z16, Z15, K1
+	VPERMI2Q     Z18, Z17, K1, Z7
+	INCQ         SI
+	CMPQ         SI, BX
+	JL           chunk0
+	VADDPD       (AX), Z0, Z0
+	VMOVDQU64    Z0, (AX)
+	VADDPD       64(AX), Z1, Z1
+	VMOVDQU64    Z1, 64(AX)
+	VADDPD       128(AX), Z2, Z2
+	VMOVDQU64    Z2, 128(AX)
+	VADDPD       192(AX), Z3, Z3
+	VMOVDQU64    Z3, 192(AX)
+	VADDPD       256(AX), Z4, Z4
+	VMOVDQU64    Z4, 256(AX)
+	VADDPD       320(AX), Z5, Z5
+	VMOVDQU64    Z5, 320(AX)
+	VADDPD       384(AX), Z6, Z6
+	VMOVDQU64    Z6, 384(AX)
+	VADDPD       448(AX), Z7, Z7
+	VMOVDQU64    Z7, 448(AX)
+	VPMOVZXBQ    64(DX), Z0
+	VPMOVZXBQ    72(DX), Z1
+	VPMOVZXBQ    80(DX), Z2
+	VPMOVZXBQ    88(DX), Z3
+	VPMOVZXBQ    96(DX), Z4
+	VPMOVZXBQ    104(DX), Z5
+	VPMOVZXBQ    112(DX), Z6
+	VPMOVZXBQ    120(DX), Z7
+	XORQ         DX, DX
+	VPSRLQ       $0x04, Z0, Z8
+	VPSRLQ       $0x04, Z1, Z9
+	VPSRLQ       $0x04, Z2, Z10
+	VPSRLQ       $0x04, Z3, Z11
+	VPSRLQ       $0x04, Z4, Z12
+	VPSRLQ       $0x04, Z5, Z13
+	VPSRLQ       $0x04, Z6, Z14
+	VPSRLQ       $0x04, Z7, Z15
+
+chunk64:
+	MOVQ         DX, SI
+	SHLQ         $0x07, SI
+	VMOVDQU64    (CX)(SI*1), Z17
+	VMOVDQU64    64(CX)(SI*1), Z18
+	VPBROADCASTQ DX, Z16
+	VPCMPEQQ     Z16, Z8, K1
+	VPERMI2Q     Z18, Z17, K1, Z0
+	VPCMPEQQ     Z16, Z9, K1
+	VPERMI2Q     Z18, Z17, K1, Z1
+	VPCMPEQQ     Z16, Z10, K1
+	VPERMI2Q     Z18, Z17, K1, Z2
+	VPCMPEQQ     Z16, Z11, K1
+	VPERMI2Q     Z18, Z17, K1, Z3
+	VPCMPEQQ     Z16, Z12, K1
+	VPERMI2Q     Z18, Z17, K1, Z4
+	VPCMPEQQ     Z16, Z13, K1
+	VPERMI2Q     Z18, Z17, K1, Z5
+	VPCMPEQQ     Z16, Z14, K1
+	VPERMI2Q     Z18, Z17, K1, Z6
+	VPCMPEQQ     Z16, Z15, K1
+	VPERMI2Q     Z18, Z17, K1, Z7
+	INCQ         DX
+	CMPQ         DX, BX
+	JL           chunk64
+	VADDPD       512(AX), Z0, Z0
+	VMOVDQU64    Z0, 512(AX)
+	VADDPD       576(AX), Z1, Z1
+	VMOVDQU64    Z1, 576(AX)
+	VADDPD       640(AX), Z2, Z2
+	VMOVDQU64    Z2, 640(AX)
+	VADDPD       704(AX), Z3, Z3
+	VMOVDQU64    Z3, 704(AX)
+	VADDPD       768(AX), Z4, Z4
+	VMOVDQU64    Z4, 768(AX)
+	VADDPD       832(AX), Z5, Z5
+	VMOVDQU64    Z5, 832(AX)
+	VADDPD       896(AX), Z6, Z6
+	VMOVDQU64    Z6, 896(AX)
+	VADDPD       960(AX), Z7, Z7
+	VMOVDQU64    Z7, 960(AX)
+	VZEROUPPER
+	RET
+
+// func rank512(ranks []int32, keys []int32, tree []int32, missing uint32)
+// Requires: AVX, AVX512F
+TEXT ·rank512(SB), NOSPLIT, $0-76
+	MOVQ         ranks_base+0(FP), AX
+	MOVQ         keys_base+24(FP), CX
+	MOVQ         tree_base+48(FP), DX
+	MOVQ         tree_len+56(FP), BX
+	MOVL         missing+72(FP), SI
+	VPBROADCASTD SI, Z0
+	MOVL         $0x7fffffff, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    (CX), Z2
+	VCMPPS       $0x03, Z2, Z2, K1
+	VCMPPS       $0x00, Z0, Z2, K2
+	KORW         K1, K2, K1
+	VPSRAD       $0x1f, Z2, Z3
+	VPANDD       Z1, Z2, Z2
+	VPXORD       Z3, Z2, Z2
+	VPSUBD       Z3, Z2, Z2
+	VMOVDQA32    Z1, K1, Z2
+	VMOVDQU64    Z2, (CX)
+	VMOVDQU64    64(CX), Z2
+	VCMPPS       $0x03, Z2, Z2, K1
+	VCMPPS       $0x00, Z0, Z2, K2
+	KORW         K1, K2, K1
+	VPSRAD       $0x1f, Z2, Z3
+	VPANDD       Z1, Z2, Z2
+	VPXORD       Z3, Z2, Z2
+	VPSUBD       Z3, Z2, Z2
+	VMOVDQA32    Z1, K1, Z2
+	VMOVDQU64    Z2, 64(CX)
+	VMOVDQU64    128(CX), Z2
+	VCMPPS       $0x03, Z2, Z2, K1
+	VCMPPS       $0x00, Z0, Z2, K2
+	KORW         K1, K2, K1
+	VPSRAD       $0x1f, Z2, Z3
+	VPANDD       Z1, Z2, Z2
+	VPXORD       Z3, Z2, Z2
+	VPSUBD       Z3, Z2, Z2
+	VMOVDQA32    Z1, K1, Z2
+	VMOVDQU64    Z2, 128(CX)
+	VMOVDQU64    192(CX), Z2
+	VCMPPS       $0x03, Z2, Z2, K1
+	VCMPPS       $0x00, Z0, Z2, K2
+	KORW         K1, K2, K1
+	VPSRAD       $0x1f, Z2, Z3
+	VPANDD       Z1, Z2, Z2
+	VPXORD       Z3, Z2, Z2
+	VPSUBD       Z3, Z2, Z2
+	VMOVDQA32    Z1, K1, Z2
+	VMOVDQU64    Z2, 192(CX)
+	VMOVDQU64    256(CX), Z2
+	VCMPPS       $0x03, Z2, Z2, K1
+	VCMPPS       $0x00, Z0, Z2, K2
+	KORW         K1, K2, K1
+	VPSRAD       $0x1f, Z2, Z3
+	VPANDD       Z1, Z2, Z2
+	VPXORD       Z3, Z2, Z2
+	VPSUBD       Z3, Z2, Z2
+	VMOVDQA32    Z1, K1, Z2
+	VMOVDQU64    Z2, 256(CX)
+	VMOVDQU64    320(CX), Z2
+	VCMPPS       $0x03, Z2, Z2, K1
+	VCMPPS       $0x00, Z0, Z2, K2
+	KORW         K1, K2, K1
+	VPSRAD       $0x1f, Z2, Z3
+	VPANDD       Z1, Z2, Z2
+	VPXORD       Z3, Z2, Z2
+	VPSUBD       Z3, Z2, Z2
+	VMOVDQA32    Z1, K1, Z2
+	VMOVDQU64    Z2, 320(CX)
+	VMOVDQU64    384(CX), Z2
+	VCMPPS       $0x03, Z2, Z2, K1
+	VCMPPS       $0x00, Z0, Z2, K2
+	KORW         K1, K2, K1
+	VPSRAD       $0x1f, Z2, Z3
+	VPANDD       Z1, Z2, Z2
+	VPXORD       Z3, Z2, Z2
+	VPSUBD       Z3, Z2, Z2
+	VMOVDQA32    Z1, K1, Z2
+	VMOVDQU64    Z2, 384(CX)
+	VMOVDQU64    448(CX), Z2
+	VCMPPS       $0x03, Z2, Z2, K1
+	VCMPPS       $0x00, Z0, Z2, K2
+	KORW         K1, K2, K1
+	VPSRAD       $0x1f, Z2, Z0
+	VPANDD       Z1, Z2, Z2
+	VPXORD       Z0, Z2, Z2
+	VPSUBD       Z0, Z2, Z2
+	VMOVDQA32    Z1, K1, Z2
+	VMOVDQU64    Z2, 448(CX)
+	MOVL         $0x00000001, SI
+	VPBROADCASTD SI, Z8
+	VMOVDQA32    Z8, Z0
+	VMOVDQA32    Z8, Z1
+	VMOVDQA32    Z8, Z2
+	VMOVDQA32    Z8, Z3
+	VMOVDQA32    Z8, Z4
+	VMOVDQA32    Z8, Z5
+	VMOVDQA32    Z8, Z6
+	VMOVDQA32    Z8, Z7
+	MOVQ         $0x00000001, SI
+
+level:
+	VMOVDQA32 Z0, Z9
+	VMOVDQA32 Z1, Z10
+	VMOVDQA32 Z2, Z11
+	VMOVDQA32 Z3, Z12
+	VMOVDQA32 Z4, Z13
+	VMOVDQA32 Z5, Z14
+	VMOVDQA32 Z6, Z15
+	VMOVDQA32 Z7, Z16
+	MOVQ      SI, DI
+	SHRQ      $0x05, DI
+	LEAQ      (DI)(DI*1), R8
+	VPSRLD    $0x05, Z9, Z17
+	VPSRLD    $0x05, Z10, Z18
+	VPSRLD    $0x05, Z11, Z19
+	VPSRLD    $0x05, Z12, Z20
+	VPSRLD    $0x05, Z13, Z21
+	VPSRLD    $0x05, Z14, Z22
+	VPSRLD    $0x05, Z15, Z23
+	VPSRLD    $0x05, Z16, Z24
+
+chunk:
+	MOVQ         DI, R9
+	SHLQ         $0x07, R9
+	VMOVDQU64    (DX)(R9*1), Z26
+	VMOVDQU64    64(DX)(R9*1), Z27
+	VPBROADCASTD DI, Z25
+	VPCMPEQD     Z25, Z17, K1
+	VPERMI2D     Z27, Z26, K1, Z9
+	VPCMPEQD     Z25, Z18, K1
+	VPERMI2D     Z27, Z26, K1, Z10
+	VPCMPEQD     Z25, Z19, K1
+	VPERMI2D     Z27, Z26, K1, Z11
+	VPCMPEQD     Z25, Z20, K1
+	VPERMI2D     Z27, Z26, K1, Z12
+	VPCMPEQD     Z25, Z21, K1
+	VPERMI2D     Z27, Z26, K1, Z13
+	VPCMPEQD     Z25, Z22, K1
+	VPERMI2D     Z27, Z26, K1, Z14
+	VPCMPEQD     Z25, Z23, K1
+	VPERMI2D     Z27, Z26, K1, Z15
+	VPCMPEQD     Z25, Z24, K1
+	VPERMI2D     Z27, Z26, K1, Z16
+	INCQ         DI
+	CMPQ         DI, R8
+	JL           chunk
+	VPCMPD       $0x01, (CX), Z9, K1
+	VPADDD       Z0, Z0, Z0
+	VPADDD       Z8, Z0, K1, Z0
+	VPCMPD       $0x01, 64(CX), Z10, K1
+	VPADDD       Z1, Z1, Z1
+	VPADDD       Z8, Z1, K1, Z1
+	VPCMPD       $0x01, 128(CX), Z11, K1
+	VPADDD       Z2, Z2, Z2
+	VPADDD       Z8, Z2, K1, Z2
+	VPCMPD       $0x01, 192(CX), Z12, K1
+	VPADDD       Z3, Z3, Z3
+	VPADDD       Z8, Z3, K1, Z3
+	VPCMPD       $0x01, 256(CX), Z13, K1
+	VPADDD       Z4, Z4, Z4
+	VPADDD       Z8, Z4, K1, Z4
+	VPCMPD       $0x01, 320(CX), Z14, K1
+	VPADDD       Z5, Z5, Z5
+	VPADDD       Z8, Z5, K1, Z5
+	VPCMPD       $0x01, 384(CX), Z15, K1
+	VPADDD       Z6, Z6, Z6
+	VPADDD       Z8, Z6, K1, Z6
+	VPCMPD       $0x01, 448(CX), Z16, K1
+	VPADDD       Z7, Z7, Z7
+	VPADDD       Z8, Z7, K1, Z7
+	ADDQ         SI, SI
+	CMPQ         SI, BX
+	JL           level
+	VPBROADCASTD SI, Z8
+	VPSUBD       Z8, Z0, Z0
+	VMOVDQU64    Z0, (AX)
+	VPSUBD       Z8, Z1, Z1
+	VMOVDQU64    Z1, 64(AX)
+	VPSUBD       Z8, Z2, Z2
+	VMOVDQU64    Z2, 128(AX)
+	VPSUBD       Z8, Z3, Z3
+	VMOVDQU64    Z3, 192(AX)
+	VPSUBD       Z8, Z4, Z4
+	VMOVDQU64    Z4, 256(AX)
+	VPSUBD       Z8, Z5, Z5
+	VMOVDQU64    Z5, 320(AX)
+	VPSUBD       Z8, Z6, Z6
+	VMOVDQU64    Z6, 384(AX)
+	VPSUBD       Z8, Z7, Z7
+	VMOVDQU64    Z7, 448(AX)
+	VZEROUPPER
+	RET
+
+// func fillPart512(line []byte, ranks []int32, keys []int32, from int32, toZero int32)
+// Requires: AVX, AVX512F
+TEXT ·fillPart512(SB), NOSPLIT, $0-80
+	MOVQ         line_base+0(FP), AX
+	MOVQ         ranks_base+24(FP), CX
+	MOVQ         keys_base+48(FP), DX
+	MOVL         from+72(FP), BX
+	VPBROADCASTD BX, Z0
+	MOVL         toZero+76(FP), BX
+	VPBROADCASTD BX, Z1
+	MOVL         $0x000000ff, BX
+	VPBROADCASTD BX, Z2
+	MOVL         $0x00000080, BX
+	VPBROADCASTD BX, Z3
+	VPCMPD       $0x04, (DX), Z1, K1
+	VPMAXSD      (CX), Z0, Z4
+	VPSUBD.Z     Z0, Z4, K1, Z4
+	VPMINSD      Z2, Z4, Z4
+	VPXORD       Z3, Z4, Z4
+	VPMOVDB      Z4, (AX)
+	VPCMPD       $0x04, 64(DX), Z1, K1
+	VPMAXSD      64(CX), Z0, Z4
+	VPSUBD.Z     Z0, Z4, K1, Z4
+	VPMINSD      Z2, Z4, Z4
+	VPXORD       Z3, Z4, Z4
+	VPMOVDB      Z4, 16(AX)
+	VPCMPD       $0x04, 128(DX), Z1, K1
+	VPMAXSD      128(CX), Z0, Z4
+	VPSUBD.Z     Z0, Z4, K1, Z4
+	VPMINSD      Z2, Z4, Z4
+	VPXORD       Z3, Z4, Z4
+	VPMOVDB      Z4, 32(AX)
+	VPCMPD       $0x04, 192(DX), Z1, K1
+	VPMAXSD      192(CX), Z0, Z4
+	VPSUBD.Z     Z0, Z4, K1, Z4
+	VPMINSD      Z2, Z4, Z4
+	VPXORD       Z3, Z4, Z4
+	VPMOVDB      Z4, 48(AX)
+	VPCMPD       $0x04, 256(DX), Z1, K1
+	VPMAXSD      256(CX), Z0, Z4
+	VPSUBD.Z     Z0, Z4, K1, Z4
+	VPMINSD      Z2, Z4, Z4
+	VPXORD       Z3, Z4, Z4
+	VPMOVDB      Z4, 64(AX)
+	VPCMPD       $0x04, 320(DX), Z1, K1
+	VPMAXSD      320(CX), Z0, Z4
+	VPSUBD.Z     Z0, Z4, K1, Z4
+	VPMINSD      Z2, Z4, Z4
+	VPXORD       Z3, Z4, Z4
+	VPMOVDB      Z4, 80(AX)
+	VPCMPD       $0x04, 384(DX), Z1, K1
+	VPMAXSD      384(CX), Z0, Z4
+	VPSUBD.Z     Z0, Z4, K1, Z4
+	VPMINSD      Z2, Z4, Z4
+	VPXORD       Z3, Z4, Z4
+	VPMOVDB      Z4, 96(AX)
+	VPCMPD       $0x04, 448(DX), Z1, K1
+	VPMAXSD      448(CX), Z0, Z1
+	VPSUBD.Z     Z0, Z1, K1, Z1
+	VPMINSD      Z2, Z1, Z1
+	VPXORD       Z3, Z1, Z1
+	VPMOVDB      Z1, 112(AX)
+	VZEROUPPER
+	RET

@@ -12,4 +12,12 @@ var (
 	blendAll      func(arena, result []byte, blends []blend)
 	testSets      func(arena []byte, tests []setTest)
 	rank          func(ranks []uint32, keys, limits []int64)
+
+	avx512         = false
+	settleTwigs512 func(arena, result []byte, twigs []twig)
+	blendAll512    func(arena, result []byte, blends []blend)
+	addSingles512  func(sums, values []float32, leaves []byte)
+	addDoubles512  func(sums, values []float64, leaves []byte)
+	rank512        func(ranks, keys, tree []int32, missing uint32)
+	fillPart512    func(line []byte, ranks, keys []int32, from, toZero int32)
 )

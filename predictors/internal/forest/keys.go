@@ -61,8 +61,11 @@ func orderedSingle(x float32) int64 {
 	return int64((bits&math.MaxInt32 ^ sign) - sign)
 }
 
+// singleKeys reports whether the inputs are float32, so that keys and limits fit an int32.
+func (a *Arithmetic) singleKeys() bool { return a.Single || a.SingleInput }
+
 func (a *Arithmetic) ordered(x float64) int64 {
-	if a.Single {
+	if a.singleKeys() {
 		return orderedSingle(float32(x))
 	}
 	return ordered(x)
@@ -97,18 +100,20 @@ func (a *Arithmetic) usual(r reading) bool {
 // keys writes those of one row.
 func (a *Arithmetic) keys(keys []int64, readings []reading, row []float64) {
 	keys[0], keys = leafKey, keys[1:][:len(readings)]
-	for k, r := range readings {
-		if x := row[r.feature]; a.Single && a.usual(r) && math.Abs(x) > a.ZeroBand {
+	single, band := a.singleKeys() && a.Missing == nil, a.ZeroBand
+	for k := range readings {
+		r := &readings[k]
+		if x := row[r.feature]; single && !r.categorical && !r.zeroIsMissing && math.Abs(x) > band {
 			keys[k] = orderedSingle(float32(x))
 		} else {
-			keys[k] = a.key(r, x)
+			keys[k] = a.key(*r, x)
 		}
 	}
 }
 
 // columnKeys writes one reading's key of each row. Its loop is key's for the usual value.
 func (a *Arithmetic) columnKeys(keys []int64, r reading, rows []float64, columns int) {
-	usual, band, single, singleInput := a.usual(r), a.ZeroBand, a.Single, a.SingleInput
+	usual, band, single := a.usual(r), a.ZeroBand, a.singleKeys()
 	// Most values that come from a sparse matrix are one of these two.
 	zero, missing := a.key(r, 0), a.key(r, math.NaN())
 	for i := range keys {
@@ -121,8 +126,6 @@ func (a *Arithmetic) columnKeys(keys []int64, r reading, rows []float64, columns
 			keys[i] = a.key(r, x)
 		case single:
 			keys[i] = orderedSingle(float32(x))
-		case singleInput:
-			keys[i] = ordered(float64(float32(x)))
 		default:
 			keys[i] = ordered(x)
 		}
@@ -147,7 +150,12 @@ func (a *Arithmetic) key(r reading, x float64) int64 {
 
 // limit returns the greatest key that goes left at a threshold.
 func (a *Arithmetic) limit(threshold float64) int64 {
-	if a.Strict {
+	// A float64 threshold may lie between two float32 inputs.
+	nearest := a.round(threshold)
+	if a.singleKeys() {
+		threshold, nearest = nearest, float64(float32(threshold))
+	}
+	if nearest > threshold || a.Strict && nearest == threshold {
 		return a.ordered(threshold) - 1
 	}
 	return a.ordered(threshold)

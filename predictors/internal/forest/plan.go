@@ -1,6 +1,7 @@
 package forest
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -24,6 +25,8 @@ type sweep struct {
 	singles []float32
 	doubles []float64
 	inputs  []input
+	// avx512 says that it uses those kernels.
+	avx512 bool
 	// lines is the size of the arena.
 	lines int
 	// leastRows is the smallest block that it is faster for.
@@ -45,14 +48,16 @@ type input struct {
 	reading
 	// limits are those of its splits, in order.
 	limits []int64
-	parts  []part
+	// tree takes the place of limits where rank512 can read the feature.
+	tree  []int32
+	parts []part
 	// codeLine is for a categorical one.
 	codeLine int
 }
 
 // planSweep returns a plan that no block is large enough for, if the walk is faster at any size.
 func planSweep(f *Forest) *sweep {
-	plan := &sweep{lines: inputLines, trees: make([]*sweptTree, len(f.trees))}
+	plan := &sweep{lines: inputLines, trees: make([]*sweptTree, len(f.trees)), avx512: avx512}
 	p := planner{Forest: f, plan: plan, inputOf: map[uint64]int{}}
 	var t openTree
 	for i := range f.trees {
@@ -75,9 +80,15 @@ func planSweep(f *Forest) *sweep {
 			swept, cost, saved = swept+1, cost+plan.trees[i].cost(), saved+stepCost*int(t.usualDepth)
 		}
 	}
-	plan.blockCost = f.walkCost + cost + (swept-saved)*f.block
+	// In the order of the columns, neighbouring inputs read the same cache lines.
+	slices.SortFunc(plan.inputs, func(a, b input) int { return cmp.Compare(a.id(), b.id()) })
 	// A walk reads each feature too.
-	if saved -= lineCost * (plan.lines - inputLines - len(plan.inputs)); saved*f.block <= cost {
+	extraLines := plan.lines - inputLines - len(plan.inputs)
+	if avx512 {
+		cost, extraLines = cost/2, extraLines-plan.useSearchTrees(&f.arithmetic)
+	}
+	plan.blockCost = f.walkCost + cost + (swept-saved)*f.block
+	if saved -= lineCost * extraLines; saved*f.block <= cost {
 		return &sweep{leastRows: math.MaxInt, blockCost: f.walkCost}
 	}
 	plan.leastRows = cost/saved + 1

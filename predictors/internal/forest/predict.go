@@ -68,7 +68,7 @@ func (j *job) work(ctx context.Context) {
 		n := min(j.block, count-first)
 		e.sum(j.Forest, j.sweep, j.rows[first*j.columns:][:n*j.columns])
 		for r := range n {
-			sums := e.sumsOf(r, n)
+			sums := e.sumsOf(r)
 			if j.link != nil {
 				j.link(sums)
 			}

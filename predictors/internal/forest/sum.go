@@ -10,8 +10,8 @@ import (
 type evaluator interface {
 	// sum walks every tree if the sweep is nil.
 	sum(f *Forest, s *sweep, rows []float64)
-	// sumsOf returns those of one of the n rows, which last until the next call.
-	sumsOf(row, n int) []float64
+	// sumsOf returns those of one of the rows, which last until the next call.
+	sumsOf(row int) []float64
 }
 
 // All forests share these evaluators.
@@ -28,16 +28,17 @@ type summer[T float32 | float64] struct {
 	rows []float64
 
 	keys []int64
-	// sums has those of the block's rows, for one sum after the other.
+	// sums has those of the block's rows, for one sum after the other. Each has room for span rows.
 	sums    []T
+	span    int
 	row     []float64
 	sweeper sweeper
 	walker
 }
 
-func (e *summer[T]) sumsOf(row, n int) []float64 {
+func (e *summer[T]) sumsOf(row int) []float64 {
 	for s := range e.row {
-		e.row[s] = float64(e.sums[s*n+row])
+		e.row[s] = float64(e.sums[s*e.span+row])
 	}
 	return e.row
 }
@@ -46,11 +47,15 @@ func (e *summer[T]) sum(f *Forest, s *sweep, rows []float64) {
 	n := len(rows) / f.columns
 	e.Forest, e.rows, e.keys, e.row = f, rows, e.keys[:0], resized(e.row, len(f.base))
 	defer func() { e.Forest, e.rows = nil, nil }()
-	if e.start(n); n == 1 && e.alone != nil {
+	sweeps := s != nil && n > 1 && n >= s.leastRows
+	// The kernels add to a whole block, whatever rows it has.
+	if e.span = n; sweeps && s.avx512 && e.block == blockRows {
+		e.span = blockRows
+	}
+	if e.start(); n == 1 && e.alone != nil {
 		e.addAlone()
 		return
 	}
-	sweeps := s != nil && n >= s.leastRows
 	var values []T
 	if sweeps {
 		values = *leafValues[T](s)
@@ -58,7 +63,7 @@ func (e *summer[T]) sum(f *Forest, s *sweep, rows []float64) {
 	}
 	for i := 0; i < len(e.trees); {
 		if sweeps && s.trees[i] != nil {
-			e.addSwept(&e.trees[i], s.trees[i], values, e.sweeper.leaves(s.trees[i])[:n])
+			e.addSwept(s, i, values)
 			i++
 			continue
 		}
@@ -74,7 +79,8 @@ func (e *summer[T]) sum(f *Forest, s *sweep, rows []float64) {
 }
 
 // start sets the sums to the base, and the linear part of the model.
-func (e *summer[T]) start(n int) {
+func (e *summer[T]) start() {
+	n := e.span
 	e.sums = slices.Grow(e.sums[:0], n*len(e.base))
 	for _, base := range e.base {
 		for range n {
@@ -90,11 +96,24 @@ func (e *summer[T]) start(n int) {
 	}
 }
 
-func (e *summer[T]) addSwept(t *flatTree, swept *sweptTree, values []T, leaves []byte) {
+func (e *summer[T]) addSwept(plan *sweep, tree int, values []T) {
+	t, swept := &e.trees[tree], plan.trees[tree]
+	leaves := e.sweeper.leaves(plan, swept)[:e.span]
 	for s := range int(t.width) {
-		addByLeaf(e.sums[(int(t.sum)+s)*len(leaves):][:len(leaves)], (*[maxLeaves]T)(values[swept.firstValue+s*swept.leaves:]), leaves)
+		sums, values := e.sums[(int(t.sum)+s)*e.span:][:e.span], values[swept.firstValue+s*swept.leaves:]
+		switch {
+		case !plan.avx512 || e.span != blockRows:
+			addByLeaf(sums, (*[maxLeaves]T)(values), leaves)
+		case e.arithmetic.Single:
+			addSingles512(as[float32](sums), as[float32](values[:swept.leaves]), leaves)
+		default:
+			addDoubles512(as[float64](sums), as[float64](values[:swept.leaves]), leaves)
+		}
 	}
 }
+
+// as returns a list by the type that it has.
+func as[U, T float32 | float64](list []T) []U { return *any(&list).(*[]U) }
 
 func addByLeaf[T float32 | float64](sums []T, values *[maxLeaves]T, leaves []byte) {
 	r := 0
@@ -139,14 +158,14 @@ func (e *summer[T]) addWalked(trees []flatTree, n int) {
 		case t.linear:
 			e.addLinear(t, lanes)
 		case e.small != nil:
-			addByNode(e.sums[int(t.sum)*n:], e.small, e.values, lanes, int(t.width))
+			addByNode(e.sums[int(t.sum)*e.span:], e.span, e.small, e.values, lanes, int(t.width))
 		default:
-			addByNode(e.sums[int(t.sum)*n:], e.wide, e.values, lanes, int(t.width))
+			addByNode(e.sums[int(t.sum)*e.span:], e.span, e.wide, e.values, lanes, int(t.width))
 		}
 	}
 }
 
-func addByNode[T float32 | float64, L int32 | int64, I int16 | int32](sums []T, nodes []node[L, I], values []float64, lanes []lane, width int) {
+func addByNode[T float32 | float64, L int32 | int64, I int16 | int32](sums []T, span int, nodes []node[L, I], values []float64, lanes []lane, width int) {
 	if width == 1 {
 		sums = sums[:len(lanes)]
 		for r, l := range lanes {
@@ -155,7 +174,7 @@ func addByNode[T float32 | float64, L int32 | int64, I int16 | int32](sums []T, 
 		return
 	}
 	for s := range width {
-		sums, values := sums[s*len(lanes):][:len(lanes)], values[s:]
+		sums, values := sums[s*span:][:len(lanes)], values[s:]
 		for r, l := range lanes {
 			sums[r] += T(values[nodes[l.node].limit])
 		}
@@ -175,7 +194,7 @@ func (e *summer[T]) addLinear(t *flatTree, lanes []lane) {
 			if linear := e.linear[l.node]; linear != nil {
 				value = linear.at(&e.arithmetic, e.rows[r*e.columns:], value)
 			}
-			e.sums[(int(t.sum)+s)*len(lanes)+r] += T(value)
+			e.sums[(int(t.sum)+s)*e.span+r] += T(value)
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 // The sweep settles a whole tree for a whole block, with no walk. Each feature becomes a byte for each
 // row: its rank among the model's thresholds. From the leaves up, each split then compares that byte and
-// picks one of its children's leaf numbers, for 32 rows in two instructions.
+// picks one of its children's leaf numbers, for 32 or 64 rows in two instructions.
 //
 // All of it happens in one arena of lines, each with a byte for each row of the block.
 
@@ -76,6 +76,8 @@ type sweeper struct {
 	arena []byte
 	keys  [blockRows]int64
 	ranks [blockRows]uint32
+	// These are for inputs that have a search tree.
+	singleKeys, singleRanks [blockRows]int32
 }
 
 func (w *sweeper) makeRoom(lines int) {
@@ -91,15 +93,23 @@ func (w *sweeper) makeRoom(lines int) {
 func (w *sweeper) line(number int) []byte { return w.arena[number*blockRows:][:blockRows] }
 
 // leaves returns the number of each row's leaf. Past the block's rows they are those of an earlier block.
-func (w *sweeper) leaves(t *sweptTree) []byte {
+func (w *sweeper) leaves(s *sweep, t *sweptTree) []byte {
 	if len(t.tests) > 0 {
 		testSets(w.arena, t.tests)
 	}
-	if len(t.twigs) > 0 {
-		settleTwigs(w.arena, w.arena[resultLines*blockRows:], t.twigs)
+	switch results := w.arena[resultLines*blockRows:]; {
+	case len(t.twigs) == 0:
+	case s.avx512:
+		settleTwigs512(w.arena, results, t.twigs)
+	default:
+		settleTwigs(w.arena, results, t.twigs)
 	}
-	if len(t.blends) > 0 {
-		blendAll(w.arena, w.arena[(resultLines+len(t.twigs))*blockRows:], t.blends)
+	switch results := w.arena[(resultLines+len(t.twigs))*blockRows:]; {
+	case len(t.blends) == 0:
+	case s.avx512:
+		blendAll512(w.arena, results, t.blends)
+	default:
+		blendAll(w.arena, results, t.blends)
 	}
 	return w.line(resultLines + len(t.twigs) + len(t.blends) - 1)
 }
@@ -111,6 +121,10 @@ func (w *sweeper) load(s *sweep, a *Arithmetic, rows []float64, columns int) {
 	keys, ranks := w.keys[:n], w.ranks[:n]
 	for i := range s.inputs {
 		in := &s.inputs[i]
+		if in.tree != nil {
+			w.loadSearched(in, a, rows, columns)
+			continue
+		}
 		a.columnKeys(keys, in.reading, rows, columns)
 		if in.categorical {
 			codes(w.line(in.codeLine), keys)

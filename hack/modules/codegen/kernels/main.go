@@ -22,6 +22,7 @@ func main() {
 	stepWide()
 	stepSmall()
 	prefetchRoots()
+	avx512()
 	avo.Generate()
 }
 
@@ -46,6 +47,16 @@ func each(slice string, size int, body func(item reg.Register)) {
 
 func settleTwigs() {
 	avo.TEXT("settleTwigs", avo.NOSPLIT, "func(arena, result []byte, twigs []byte)")
+	twigLoop(vector, avo.YMM, func(input operand.Mem, bound, left, right reg.VecVirtual) reg.VecVirtual {
+		picked := avo.YMM()
+		avo.VPCMPGTB(input, bound, picked)
+		avo.VPBLENDVB(picked, left, right, picked)
+		return picked
+	}, func(ops ...operand.Op) { avo.VMOVDQU(ops[0], ops[1]) })
+}
+
+// twigLoop emits a whole kernel, for vectors of a size.
+func twigLoop(size int, newVector func() reg.VecVirtual, pick func(input operand.Mem, bound, left, right reg.VecVirtual) reg.VecVirtual, store func(...operand.Op)) {
 	arena, result := base("arena"), base("result")
 	each("twigs", 40, func(twig reg.Register) {
 		var (
@@ -58,17 +69,14 @@ func settleTwigs() {
 			avo.MOVL(at(twig, 4*i), inputs[i].As32())
 		}
 		for i := range constants {
-			constants[i] = avo.YMM()
+			constants[i] = newVector()
 			avo.VPBROADCASTD(at(twig, 12+4*i), constants[i])
 		}
-		for offset := 0; offset < line; offset += vector {
-			pick := func(split int, left, right reg.VecVirtual) reg.VecVirtual {
-				picked := avo.YMM()
-				avo.VPCMPGTB(indexed(arena, inputs[split], 1, offset), constants[split], picked)
-				avo.VPBLENDVB(picked, left, right, picked)
-				return picked
+		for offset := 0; offset < line; offset += size {
+			settle := func(split int, left, right reg.VecVirtual) reg.VecVirtual {
+				return pick(indexed(arena, inputs[split], 1, offset), constants[split], left, right)
 			}
-			avo.VMOVDQU(pick(0, pick(1, constants[3], constants[4]), pick(2, constants[5], constants[6])), at(result, offset))
+			store(settle(0, settle(1, constants[3], constants[4]), settle(2, constants[5], constants[6])), at(result, offset))
 		}
 		avo.ADDQ(operand.U32(line), result)
 	})
@@ -78,19 +86,26 @@ func settleTwigs() {
 
 func blendAll() {
 	avo.TEXT("blendAll", avo.NOSPLIT, "func(arena, result []byte, blends []byte)")
+	blendLoop(vector, avo.YMM, func(input, left, right, result operand.Mem, bound reg.VecVirtual) {
+		goesLeft, leaves := avo.YMM(), avo.YMM()
+		avo.VPCMPGTB(input, bound, goesLeft)
+		avo.VMOVDQU(right, leaves)
+		avo.VPBLENDVB(goesLeft, left, leaves, leaves)
+		avo.VMOVDQU(leaves, result)
+	})
+}
+
+// blendLoop emits a whole kernel, for vectors of a size.
+func blendLoop(size int, newVector func() reg.VecVirtual, blend func(input, left, right, result operand.Mem, bound reg.VecVirtual)) {
 	arena, result := base("arena"), base("result")
-	each("blends", 12, func(blend reg.Register) {
-		input, left, right, bound := avo.GP64(), avo.GP64(), avo.GP64(), avo.YMM()
-		avo.MOVL(at(blend, 0), input.As32())
-		avo.MOVWLZX(at(blend, 4), left.As32())
-		avo.MOVWLZX(at(blend, 6), right.As32())
-		avo.VPBROADCASTD(at(blend, 8), bound)
-		for offset := 0; offset < line; offset += vector {
-			goesLeft, leaves := avo.YMM(), avo.YMM()
-			avo.VPCMPGTB(indexed(arena, input, 1, offset), bound, goesLeft)
-			avo.VMOVDQU(indexed(arena, right, 1, offset), leaves)
-			avo.VPBLENDVB(goesLeft, indexed(arena, left, 1, offset), leaves, leaves)
-			avo.VMOVDQU(leaves, at(result, offset))
+	each("blends", 12, func(split reg.Register) {
+		input, left, right, bound := avo.GP64(), avo.GP64(), avo.GP64(), newVector()
+		avo.MOVL(at(split, 0), input.As32())
+		avo.MOVWLZX(at(split, 4), left.As32())
+		avo.MOVWLZX(at(split, 6), right.As32())
+		avo.VPBROADCASTD(at(split, 8), bound)
+		for offset := 0; offset < line; offset += size {
+			blend(indexed(arena, input, 1, offset), indexed(arena, left, 1, offset), indexed(arena, right, 1, offset), at(result, offset), bound)
 		}
 		avo.ADDQ(operand.U32(line), result)
 	})
