@@ -11,7 +11,7 @@ PROTO = predictors/protocol/grpc/inference
 REPOSITORY_PROTO = predictors/internal/repository
 KERNELS = predictors/internal/forest/kernels_amd64.s
 SDK_TYPES = python/src/salver/types.py
-GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml $(PROTO) $(REPOSITORY_PROTO) $(SDK_TYPES) $(KERNELS) charts docs/api.md
+GENERATED = apis/serving/v1beta1/zz_generated.deepcopy.go config/crd config/rbac/role.yaml $(PROTO) $(REPOSITORY_PROTO) $(SDK_TYPES) $(KERNELS) charts docs/reference/api.md docs/reference/commands.md
 # test/outoftree is a module of its own, and its go.work joins it to this one.
 OUTOFTREE = test/outoftree
 SPECS = $(if $(FOCUS),'--focus=$(FOCUS)')
@@ -118,11 +118,12 @@ lint: ## Run golangci-lint, ruff, mypy and shellcheck
 	@hack/lint
 
 .PHONY: generate
-generate: ## Write the CRDs, the manager's role, the Helm chart, the deep-copy and gRPC code, the assembly, the SDK's classes and the API reference
+generate: ## Write the CRDs, the manager's role, the Helm chart, the deep-copy and gRPC code, the assembly, the SDK's classes and the references of fields and flags
 	$(CODEGEN) controller-gen object crd:allowDangerousTypes=true rbac:roleName=salver-manager paths='{./apis/...,./pkg/controller/...,./pkg/deployer/...}' \
 		output:crd:dir=config/crd output:rbac:dir=config/rbac
 	go run ./hack/crds config/crd/serving.*.yaml
-	go run ./hack/apidocs docs/api.md config/crd/serving.salver.dev_{inferenceservices,servingruntimes}.yaml
+	go run ./hack/apidocs docs/reference/api.md config/crd/serving.salver.dev_{inferenceservices,servingruntimes}.yaml
+	go run ./hack/clidocs docs/reference/commands.md
 	go run ./hack/chart charts/salver
 	kernels=$$(go -C hack/modules/codegen run ./kernels); echo "$$kernels" >$(KERNELS)
 	"$$(hack/env proto)"/bin/protoc $(PROTO)/inference.proto $(REPOSITORY_PROTO)/repository.proto $(foreach p,go go-grpc, \

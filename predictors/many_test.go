@@ -144,7 +144,7 @@ func TestEachEntryIsAModelAndNoNameLeavesTheLocation(t *testing.T) {
 		r.Expect(r.send("GET", "/v2/models/"+name+"/versions/1/ready", "")).To(HavePrefix("200"))
 	}
 	r.Expect(r.predict("steps")).To(And(HavePrefix("404"), ContainSubstring("Python package")))
-	r.Expect(r.send("GET", "/v1/models", "")).To(Equal(`200 {"models":["São Paulo: 100%","berlin","lyon","lyon.v2","packed","twin"]}`))
+	r.Expect(r.send("GET", "/v1/models", "")).To(And(HavePrefix(`200 {"data":[{"id":"São Paulo: 100%"`), ContainSubstring(`"models":["São Paulo: 100%","berlin","lyon","lyon.v2","packed","twin"]`)))
 	r.Expect(r.send("GET", "/v2/models/lyon", "")).To(And(HavePrefix("200"), ContainSubstring(`"name":"lyon"`)))
 	r.Expect(r.predict("twin")).To(And(HavePrefix("500"), ContainSubstring("twin.txt, twin/ have the same name")))
 	for _, name := range []string{

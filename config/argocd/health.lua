@@ -1,4 +1,4 @@
--- Argo CD's health check for InferenceServices. docs/status.md says how to install it.
+-- Argo CD's health check for InferenceServices. docs/reference/status.md says how to install it.
 local status = obj.status or {}
 local conditions = {}
 for _, condition in ipairs(status.conditions or {}) do

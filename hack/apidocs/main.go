@@ -19,7 +19,7 @@ import (
 
 const preface = `<!-- Generated from apis/ by make generate. DO NOT EDIT. -->
 
-# API reference
+# Fields
 
 The API version is ` + "`serving.salver.dev/v1beta1`" + `. A ClusterServingRuntime has a ServingRuntime's fields. [Modes](modes.md#what-is-refused)
 lists the rules between fields. ` + "`kubectl explain sisvc.spec`" + ` shows the same text, and the fields of Kubernetes' own types.

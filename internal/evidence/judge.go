@@ -17,7 +17,7 @@ type Limits struct {
 	Tolerance           float64 `json:"tolerance"`
 }
 
-// DefaultLimits let an honest retrain through. docs/judged-rollouts.md says how they were chosen.
+// DefaultLimits let an honest retrain through. docs/reference/judged-rollouts.md says how they were chosen.
 var DefaultLimits = Limits{ErrorPercent: 1, SlowdownPercent: 50, DisagreementPercent: 25, Tolerance: 0.2}
 
 const (

@@ -11,7 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 )
 
-// The exit codes, as docs/cli.md lists them.
+// The exit codes, as docs/reference/cli.md lists them.
 const (
 	exitFailed = iota + 1
 	exitUsage

@@ -1,5 +1,5 @@
 // Package deployer is the interface between Salver's core and a way of running workloads. A deployer
-// holds no client: it turns values into values. docs/deployers.md shows how to write one.
+// holds no client: it turns values into values. docs/design/deployers.md shows how to write one.
 package deployer
 
 import (

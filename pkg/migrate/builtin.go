@@ -63,7 +63,7 @@ func (c *conversion) toBuiltIn(model place, format, runtime string) {
 		case name == "PREDICT_PROBA" && variable.get("value").exists():
 			c.drop(Note, variable, "it had no effect")
 		case name == "PREDICT_PROBA" || strings.HasPrefix(name, "MLSERVER_"):
-			c.drop(Step, variable, "Salver's server does not read %s: see docs/serving.md for its settings", name)
+			c.drop(Step, variable, "Salver's server does not read %s: see docs/reference/serving.md for its settings", name)
 		}
 	}
 	if c.Suffix != "" && !many && !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--name=") }) {
@@ -90,7 +90,7 @@ func (c *conversion) translateArgs(list place, runtime string) (args []string) {
 		case slices.Contains(needless, name) || name == "--workers" || name == "--model_dir" && strings.TrimRight(value, "/") == "/mnt/models":
 			c.report(Note, flag[0], "removed: Salver's server has no need of %s", name)
 		default:
-			c.report(Step, flag[0], "removed: Salver's server does not take %.64s: see docs/serving.md for its settings", name)
+			c.report(Step, flag[0], "removed: Salver's server does not take %.64s: see docs/reference/serving.md for its settings", name)
 		}
 		for _, word := range flag {
 			word.remove()

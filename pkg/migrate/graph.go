@@ -18,12 +18,12 @@ var routers = map[string]string{
 
 // graph leaves the document out, and says how to write each of its nodes.
 func (c *conversion) graph() {
-	c.omitted = "An InferenceService with predictor.graph replaces this (docs/graphs.md):"
+	c.omitted = "An InferenceService with predictor.graph replaces this (docs/reference/graphs.md):"
 	name := "NAME"
 	if c.Suffix != "" {
 		name += c.Suffix + ", model: NAME" // a copy keeps its model's name
 	}
-	c.report(Step, c.root.get("kind"), "left out: write the InferenceService %s with predictor.graph, and the node root first (docs/graphs.md). "+
+	c.report(Step, c.root.get("kind"), "left out: write the InferenceService %s with predictor.graph, and the node root first (docs/reference/graphs.md). "+
 		"Each serviceName becomes a node with service: {name: %s}, or with model to load it in the graph's own container", c.GetName(), name)
 	for _, node := range c.root.get("spec", "nodes").fields() {
 		var targets []string

@@ -20,7 +20,7 @@ var toolMarks = []string{
 
 // harmless has KServe's annotations that a service runs the same without.
 var harmless = map[string]string{
-	kserve + "enable-prometheus-scraping": "Salver's server has /metrics on its serving port: see docs/observability.md",
+	kserve + "enable-prometheus-scraping": "Salver's server has /metrics on its serving port: see docs/operate/observability.md",
 	kserve + "enable-metric-aggregation":  "Salver's server has /metrics on its serving port, apart from Knative's",
 	kserve + "enable-tag-routing":         "each side of a canary always has a URL",
 	kserve + "storage-initializer-uid":    "there is no init container",
@@ -82,13 +82,13 @@ func (c *conversion) kserveKeys(owner place, components ...place) {
 			c.drop(Note, field, "it is now a nodeSelector")
 		case key == kserve+"stop" && strings.EqualFold(field.text(), "true"):
 			c.root.get("spec", "predictor", "replicas").setNumber("0")
-			c.drop(Step, field, "the predictor now has replicas: 0. That stops no other component, and in Knative mode a request wakes it (docs/scaling.md)")
+			c.drop(Step, field, "the predictor now has replicas: 0. That stops no other component, and in Knative mode a request wakes it (docs/operate/scaling.md)")
 		case harmless[key] != "":
 			c.drop(Note, field, "%s", harmless[key])
 		case hasPrefix(key, "internal."+kserve, "prometheus.kserve.io/") || key == kserve+"stop":
 			c.drop(Note, field, "only KServe reads it")
 		case strings.HasSuffix(key, "/enable-auth") && !field.unset():
-			c.drop(Step, field, "Salver's credentials are keys of its own: set spec.auth (docs/keys.md), or put an ingress that checks callers before it")
+			c.drop(Step, field, "Salver's credentials are keys of its own: set spec.auth (docs/reference/keys.md), or put an ingress that checks callers before it")
 		case strings.Contains(key, "kserve.io/") || strings.HasPrefix(key, "serving.kubeflow.org/"):
 			c.drop(Step, field, "Salver does not read it: check that the service works without it")
 		case hasPrefix(key, "serving.knative.dev/") && key != "serving.knative.dev/progress-deadline":

@@ -40,7 +40,7 @@ func (c *conversion) chooseMode() {
 	}
 	c.root.get("metadata", "annotations", v1beta1.ModeAnnotation).set(c.mode)
 	if c.mode == raw.Mode && c.root.get("metadata", "labels", "networking.kserve.io/visibility").text() != "cluster-local" {
-		c.report(Note, annotation, "in raw mode Salver creates no ingress: for callers outside the cluster, add one (docs/modes.md)")
+		c.report(Note, annotation, "in raw mode Salver creates no ingress: for callers outside the cluster, add one (docs/reference/modes.md)")
 	}
 }
 

@@ -70,7 +70,7 @@ func (c *conversion) model(model place, selected string) {
 			c.toMultiModel(model, format)
 		} else {
 			c.report(Failure, model, "it has no storageUri: give one, or use containers. If TrainedModels gave it its models, "+
-				"serve them on Salver's built-in runtimes, in one service with multiModel: true for each format (docs/multi-model.md)")
+				"serve them on Salver's built-in runtimes, in one service with multiModel: true for each format (docs/reference/multi-model.md)")
 		}
 	}
 	if onBuiltIn {
@@ -116,7 +116,7 @@ func (c *conversion) storage(model place) {
 			c.report(Failure, storage, "its bucket is in KServe's Secret storage-config: replace it with a storageUri such as s3://BUCKET/%s", storage.get("path").text())
 			return
 		}
-		c.drop(Step, storage, "Salver does not read the Secret storage-config: check storageUri, and give it credentials (docs/storage.md)")
+		c.drop(Step, storage, "Salver does not read the Secret storage-config: check storageUri, and give it credentials (docs/reference/storage.md)")
 	}
 	if id := findFlag(model.get("args"), "--model_id"); len(id) > 0 && !uri.fresh().exists() {
 		uri.set("hf://" + flagValue(id))
@@ -124,7 +124,7 @@ func (c *conversion) storage(model place) {
 	}
 	known := []string{contract.S3, contract.GCS, contract.Azure, contract.HuggingFace, contract.OCI, contract.HTTP, contract.PVC, "file", ""}
 	if uri = uri.fresh(); !slices.Contains(known, contract.Store(uri.text())) {
-		c.report(Step, uri, "Salver cannot download from %.16s://: copy the model to a store that docs/storage.md lists", contract.Store(uri.text()))
+		c.report(Step, uri, "Salver cannot download from %.16s://: copy the model to a store that docs/reference/storage.md lists", contract.Store(uri.text()))
 	}
 }
 

@@ -19,7 +19,7 @@ const (
 	// nowAFolder is the comment above a document that names one of many models.
 	nowAFolder = "A folder under the storageUri of a service with multiModel replaces this:"
 	// shareAPod is the advice for whatever ModelMesh serves.
-	shareAPod = "copy the models of one format to FOLDER/NAME/ in a store, and serve FOLDER with one InferenceService that sets multiModel: true (docs/multi-model.md)"
+	shareAPod = "copy the models of one format to FOLDER/NAME/ in a store, and serve FOLDER with one InferenceService that sets multiModel: true (docs/reference/multi-model.md)"
 )
 
 // trainedModelsOf returns the TrainedModels among the documents that belong to a service.
@@ -54,7 +54,7 @@ func (c *conversion) toMultiModel(model place, format string) {
 		// No bucket can have a name in capitals, so the service fails until the step is done.
 		model.get("storageUri").set("s3://BUCKET/" + c.GetName())
 		c.report(Step, model, "it had no storageUri, so TrainedModels gave it its models. It now has multiModel: "+
-			"copy each TrainedModel to FOLDER/NAME/ in a store, and set storageUri to FOLDER (docs/multi-model.md)")
+			"copy each TrainedModel to FOLDER/NAME/ in a store, and set storageUri to FOLDER (docs/reference/multi-model.md)")
 	}
 	model.get("multiModel").setNumber("true")
 	for _, other := range trained {
@@ -95,7 +95,7 @@ func (c *conversion) ownMultiModelServer(component place) {
 	for _, container := range component.get("containers").items() {
 		if variable := container.get("env").named("MULTI_MODEL_SERVER"); variable.get("value").text() == "true" {
 			c.report(Step, variable, "no agent downloads TrainedModels or tells your server to load them: let it load its models itself, "+
-				"or serve them on a built-in runtime with multiModel: true (docs/multi-model.md)")
+				"or serve them on a built-in runtime with multiModel: true (docs/reference/multi-model.md)")
 		}
 	}
 }

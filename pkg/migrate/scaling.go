@@ -12,7 +12,7 @@ import (
 const (
 	autoscaling  = "autoscaling.knative.dev/"
 	knativeClass = autoscaling + "class"
-	kedaAdvice   = "aim a ScaledObject of KEDA's at the InferenceService, as config/samples/keda/churn.yaml does (docs/scaling.md)"
+	kedaAdvice   = "aim a ScaledObject of KEDA's at the InferenceService, as config/samples/keda/churn.yaml does (docs/operate/scaling.md)"
 )
 
 // scalingFields pairs the annotations that stand for a field with it.
@@ -47,7 +47,7 @@ func (c *conversion) scaling() {
 	if class.text() == "keda" {
 		c.drop(Step, class, kedaAdvice)
 	} else if class.text() == "external" {
-		c.drop(Step, class, "aim your own autoscaler at the InferenceService or its Deployment (docs/scaling.md)")
+		c.drop(Step, class, "aim your own autoscaler at the InferenceService or its Deployment (docs/operate/scaling.md)")
 	} else {
 		c.drop(Note, class, "the mode and maxReplicas decide on the autoscaler")
 	}

@@ -65,7 +65,7 @@ func (c *conversion) dropBuiltInExplainer() {
 	explainer := c.root.get("spec", v1beta1.Explainer)
 	for _, key := range []string{"alibi", "art", "aix"} {
 		if explainer.get(key).exists() {
-			c.drop(Step, explainer, "Salver has no %s explainer: write an explainer.py (docs/transformers.md), or call the predictor's own :explain for XGBoost and LightGBM", key)
+			c.drop(Step, explainer, "Salver has no %s explainer: write an explainer.py (docs/reference/transformers.md), or call the predictor's own :explain for XGBoost and LightGBM", key)
 		}
 	}
 }

@@ -19,7 +19,7 @@ var lacking = map[string]struct {
 	"lifecycle":                     {Step, "there are no hooks. Salver's own server drains by itself; yours must finish its requests on SIGTERM"},
 	"workerSpec":                    {Failure, "Salver cannot spread one model over several nodes: keep this one on KServe"},
 	"confidential":                  {Failure, "Salver cannot decrypt models: keep this one on KServe"},
-	"storageContainerName":          {Step, "the serving container downloads the model: check that docs/storage.md has its scheme"},
+	"storageContainerName":          {Step, "the serving container downloads the model: check that docs/reference/storage.md has its scheme"},
 	"terminationGracePeriodSeconds": {Note, "Salver sets it from the request timeout"},
 	"terminationMessagePolicy":      {Note, "Salver reads the termination message for the status"},
 	"terminationMessagePath":        {Note, "Salver reads the termination message for the status"},

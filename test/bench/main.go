@@ -1,4 +1,4 @@
-// Command bench measures Salver and its peers in turns. hack/bench runs it, and docs/performance.md has the method.
+// Command bench measures Salver and its peers in turns. hack/bench runs it, and docs/design/performance.md has the method.
 package main
 
 import (

@@ -16,7 +16,7 @@ import (
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 )
 
-// switchGap is the longest time between two answers that docs/modes.md allows a switch of mode.
+// switchGap is the longest time between two answers that docs/reference/modes.md allows a switch of mode.
 const switchGap = 5 * time.Second
 
 // leader waits until a running manager holds the lease, and returns its pod.

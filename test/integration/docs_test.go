@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -30,7 +31,7 @@ func find(expression string, patterns ...string) (found []string) {
 
 var _ = Describe("The docs", func() {
 	It("have only YAML that the cluster takes", func() {
-		for _, document := range find("(?s)```yaml\n(.*?)```", "README.md", "docs/*.md") {
+		for _, document := range find("(?s)```yaml\n(.*?)```", "README.md", "docs/*/*.md") {
 			Expect(ns.TryApply(document)).To(Succeed(), document)
 			Expect(execute(document, "validate", "-f", "-")).To(ContainSubstring("0 invalid"))
 		}
@@ -38,13 +39,17 @@ var _ = Describe("The docs", func() {
 
 	It("and the runtimes list the library versions that are pinned", func() {
 		listed := find(`([\w-]+=[\d.]+)`, "config/runtimes/*.yaml")
-		Expect(find(`(?m)^([\w-]+=[\d.]+)`, "hack/envs/runtime.txt")).To(HaveEach(BeElementOf(listed)))
-		Expect(listed).To(ContainElement("catboost=" + find(`catboost==([\d.]+)`, "hack/envs/runtime.pypi.txt")[0]))
+		for runtime, env := range map[string]string{"python": "runtime", "torch": "torch", "tensorflow": "tensorflow", "gguf": "gguf"} {
+			own := find(`([\w.-]+=[\d.]+)`, "config/runtimes/"+runtime+".yaml")
+			for _, pin := range find(`(?m)^([\w.-]+==?[\d.]+)`, "hack/envs/"+env+".*txt") {
+				Expect(own).To(ContainElement(strings.Replace(pin, "==", "=", 1)))
+			}
+		}
 		Expect(listed).To(ContainElement("onnxruntime=" + find(`onnxruntime-cpp=([\d.]+)`, "hack/envs/onnx.txt")[0]))
 	})
 
 	It("explain every reason", func() {
 		reasons := find(`(?m)Reason\w* += "(\w+)"`, "apis/serving/v1beta1/reasons.go", "pkg/contract/failure.go")
-		Expect(reasons).To(HaveEach(BeElementOf(find("`(\\w+)`", "docs/status.md"))))
+		Expect(reasons).To(HaveEach(BeElementOf(find("`(\\w+)`", "docs/reference/status.md"))))
 	})
 })

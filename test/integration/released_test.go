@@ -26,7 +26,7 @@ import (
 )
 
 // release is a folder of testdata/released: what users applied, and what one release stored and ran for it.
-// Its files are never edited. docs/development.md says how to add a folder.
+// Its files are never edited. docs/design/development.md says how to add a folder.
 type release string
 
 func (r release) read(file string) string {

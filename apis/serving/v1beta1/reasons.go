@@ -1,6 +1,6 @@
 package v1beta1
 
-// The reasons of a service that is well, or on its way. docs/status.md explains every reason.
+// The reasons of a service that is well, or on its way. docs/reference/status.md explains every reason.
 const (
 	ReasonAvailable     = "Available"
 	ReasonCanary        = "Canary"

@@ -64,7 +64,7 @@ func (s successor) walk(random *rand.Rand, policy *Policy) (promoted bool, reque
 	return promoted, requests - 25
 }
 
-// docs/judged-rollouts.md gives the figures that this test logs.
+// docs/reference/judged-rollouts.md gives the figures that this test logs.
 func TestHalfOfEachLimitIsPromotedAndTwiceALimitIsNot(t *testing.T) {
 	half := successor{0.5, 0.5, 0.5, 0.5}
 	for name, c := range map[string]struct {

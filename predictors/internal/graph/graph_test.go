@@ -58,7 +58,7 @@ func nodesOf(t *testing.T, g *Graph, by tensor.Tensor) []string {
 	return outputs[0].Data.([]string)
 }
 
-// The expected nodes were computed with Python's hashlib, by the rule in docs/graphs.md. They must never change.
+// The expected nodes were computed with Python's hashlib, by the rule in docs/reference/graphs.md. They must never change.
 func TestASplitIsTheSameInEveryReleaseAndForEveryDatatype(t *testing.T) {
 	g := mustBuild(t, models{"a": times(1), "b": times(2), "c": times(3)}, "{name: test, split: {by: id, weights: {c: 20, a: 50, b: 30}}}")
 	for _, ids := range []tensor.Tensor{

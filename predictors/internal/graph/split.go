@@ -19,7 +19,7 @@ import (
 )
 
 // shares gives each branch a stretch of the 64-bit numbers, in the order of their names. A change of weights so
-// moves only the values near the ends. docs/graphs.md promises this rule for every release.
+// moves only the values near the ends. docs/reference/graphs.md promises this rule for every release.
 type shares struct {
 	// salt is the node's name, so that two experiments do not pick the same customers.
 	salt string

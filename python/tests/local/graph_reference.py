@@ -1,4 +1,4 @@
-"""What docs/graphs.md says that each node does, one row at a time, with the libraries' own predict."""
+"""What docs/reference/graphs.md says that each node does, one row at a time, with the libraries' own predict."""
 
 import hashlib
 

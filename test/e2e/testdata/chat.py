@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from itertools import pairwise
 
 import openai
 
@@ -33,7 +34,7 @@ except openai.AuthenticationError:
 
 # Tokens take milliseconds each. A proxy that buffers would deliver most of them in the same instant.
 times = [time.monotonic() for _ in stream(100)]
-apart = sum(later - earlier > 0.002 for earlier, later in zip(times, times[1:], strict=False))
+apart = sum(later - earlier > 0.002 for earlier, later in pairwise(times))
 assert apart > 70, f"only {apart} of {len(times)} chunks came by themselves"
 
 (old,) = pods()
