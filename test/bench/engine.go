@@ -27,29 +27,39 @@ func benchEngines() (results []*result) {
 	return results
 }
 
-// benchEngine gives the compilers only the two main models, as each takes them minutes.
+// engineTargets are ratios to the training library.
+var engineTargets = map[string]float64{"xgboost": 10, "wide": 4, "deep": 5}
+
+// otherEngines lists those that give a model's answers. The compilers get only the two main models, as each takes them minutes.
+func otherEngines(model string) []string {
+	return slices.Concat([]string{"oneDAL", "ONNX Runtime"}, map[string][]string{"xgboost": {"TL2cgen"}, "lightgbm": {"TL2cgen", "lleaves"}}[model])
+}
+
 func benchEngine(m *model) []*result {
 	own := loadEngine(m)
-	library := &result{Work: titles[m.name] + ", against its library", Unit: seconds, Target: map[string]float64{"xgboost": 4}[m.name]}
-	compiled := &result{Work: titles[m.name] + ", against compilers", Unit: seconds, Target: 1}
+	library := &result{Work: titles[m.name] + ", against its library", Unit: seconds, Target: engineTargets[m.name]}
+	others := &result{Work: titles[m.name] + ", against other engines", Unit: seconds, Target: 1}
 	peers := map[string]*pythonEngine{"Library": startEngine(*python, "Library", m, batch)}
-	names := map[string][]string{"xgboost": {"TL2cgen"}, "lightgbm": {"TL2cgen", "lleaves"}}[m.name]
-	for _, name := range names {
-		peers[name] = startEngine(filepath.Join(*compilers, "bin/python"), name, m, batch)
+	for _, name := range otherEngines(m.name) {
+		env := *anchors
+		if name == "TL2cgen" || name == "lleaves" {
+			env = *compilers
+		}
+		peers[name] = startEngine(filepath.Join(env, "bin/python"), name, m, batch)
 	}
 	for range *repeats {
 		took := own()
 		library.add(salver, took)
 		library.add("Library", peers["Library"].time())
-		compiled.add(salver, took)
-		for _, name := range names {
-			compiled.add(name, peers[name].time())
+		others.add(salver, took)
+		for _, name := range otherEngines(m.name) {
+			others.add(name, peers[name].time())
 		}
 	}
 	for _, peer := range peers {
 		peer.stop()
 	}
-	return []*result{library, compiled}[:min(1+len(names), 2)]
+	return []*result{library, others}
 }
 
 // loadEngine returns a function that takes one turn, and says how long a call took.

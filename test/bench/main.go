@@ -17,6 +17,7 @@ var (
 	storesDir = flag.String("stores", "", "the folder that peers/stores.py wrote")
 	python    = flag.String("python", "", "the interpreter with the training libraries")
 	compilers = flag.String("compilers", "", "the environment with TL2cgen and lleaves")
+	anchors   = flag.String("anchors", "", "the environment with oneDAL and ONNX Runtime")
 	kserve    = flag.String("kserve", "", "the environment with KServe")
 	mlserver  = flag.String("mlserver", "", "the environment with MLServer")
 	infinity  = flag.String("infinity", "", "the environment with Infinity")
@@ -36,7 +37,7 @@ func main() {
 	defer stop()
 	parts := map[string]func() []*result{
 		"engine": benchEngines, "servers": benchServers, "pipelines": benchPipelines, "models": benchManyModels,
-		"graph": benchGraph, "texts": benchTexts, "copies": benchCopies, "tables": benchTables, "manager": benchManager, "cluster": benchCluster,
+		"cores": benchCores, "graph": benchGraph, "texts": benchTexts, "copies": benchCopies, "tables": benchTables, "manager": benchManager, "cluster": benchCluster,
 	}
 	switch part := flag.Arg(0); {
 	case parts[part] != nil:

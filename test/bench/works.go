@@ -28,13 +28,13 @@ func manyRows(target float64) work { return work{"1,000 rows of JSON", batch, 1,
 
 var works = map[string][]work{
 	"xgboost": {
-		{"1 row of JSON, 16 connections", 1, manyConnections, v1JSON, 25}, manyRows(4),
-		{"1,000 rows of V2 JSON", batch, 1, v2JSON, 4},
+		{"1 row of JSON, 16 connections", 1, manyConnections, v1JSON, 0}, manyRows(7),
+		{"1,000 rows of V2 JSON", batch, 1, v2JSON, 7},
 		{"1 row of V2 binary, 16 connections", 1, manyConnections, v2Binary, 10}, {"1,000 rows of V2 binary", batch, 1, v2Binary, 4},
-		{"1 row of gRPC, 16 connections", 1, manyConnections, grpcRaw, 10}, {"1,000 rows of gRPC", batch, 1, grpcRaw, 4},
+		{"1 row of gRPC, 16 connections", 1, manyConnections, grpcRaw, 9}, {"1,000 rows of gRPC", batch, 1, grpcRaw, 4},
 	},
 	"lightgbm": {manyRows(12)},
-	"forest":   {{"1 row of JSON", 1, 1, v1JSON, 100}, manyRows(4)},
+	"forest":   {{"1 row of JSON", 1, 1, v1JSON, 100}, manyRows(6)},
 	"pipeline": {{"1 row of JSON", 1, 1, v1JSON, 0}},
 }
 
@@ -91,12 +91,21 @@ func benchWhole(m *model, starts int) []*result {
 		for _, s := range servers[:len(names)] {
 			memory.add(s.name, resident(s.cmd.Process.Pid))
 		}
-		return append(results, memory)
+		if results = append(results, memory); m.name != "xgboost" {
+			return results
+		}
+		oneRow := results[1]
+		share := &result{Work: m.title() + ", 1 row of JSON, as a share of the empty handler's rate", Unit: perSecond, Target: 0.55}
+		share.side(salver).Samples, share.side(empty).Samples = oneRow.side(salver).Samples, oneRow.side(empty).Samples
+		return append(results, share, benchLatency(servers, oneRow))
 	})
 }
 
 func benchStartup(m *model, names []string, starts int) *result {
 	r := &result{Work: m.title() + ", start to first prediction", Unit: seconds, Target: 30}
+	if m.name == "xgboost" {
+		r.Target = 50
+	}
 	for round := range starts + 1 {
 		for _, name := range names {
 			s := startServer(name, m)
@@ -158,7 +167,7 @@ func benchOverhead(servers []*server, w work) []*result {
 	defer library.stop()
 	var bare []float64
 	whole := benchWork(servers, w, func() { bare = append(bare, library.time()) })
-	above := &result{Work: m.title() + ", the time above a bare predict", Unit: seconds, Target: 4}
+	above := &result{Work: m.title() + ", the time above a bare predict", Unit: seconds, Target: 3}
 	for _, s := range whole.Sides {
 		for round, took := range s.Samples {
 			if !s.Yardstick {

@@ -45,13 +45,56 @@ def lleaves_of(_, path, folder):
     return lambda x: model.predict(x, n_jobs=1)
 
 
+def booster_of(model_format, path):
+    if model_format == "lightgbm":
+        import lightgbm
+
+        return lightgbm.Booster(model_file=path)
+    import xgboost
+
+    return xgboost.Booster(model_file=path)
+
+
+def onedal_of(model_format, path, _):
+    import daal4py
+
+    daal4py.daalinit(1)
+    model = daal4py.mb.convert_model(booster_of(model_format, path))
+    if model.is_regressor_:
+        return model.predict
+    return lambda x: without_first_of_two(model.predict_proba(x))
+
+
+def onnx_of(model_format, path, _):
+    import onnxmltools
+    import onnxruntime
+    from onnxmltools.convert.common.data_types import FloatTensorType
+
+    booster, inputs = booster_of(model_format, path), [("x", FloatTensorType([None, len(case["rows"][0])]))]
+    if model_format == "lightgbm":
+        graph = onnxmltools.convert_lightgbm(booster, initial_types=inputs, zipmap=False)
+    else:
+        graph = onnxmltools.convert_xgboost(booster, initial_types=inputs)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 3
+    session = onnxruntime.InferenceSession(graph.SerializeToString(), options)
+    last = [session.get_outputs()[-1].name]
+    return lambda x: without_first_of_two(session.run(last, {"x": x})[0])
+
+
+def without_first_of_two(probabilities):
+    return probabilities[:, 1] if probabilities.shape[1] == 2 else probabilities
+
+
 engine, folder, count = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
 # The compilers log to standard output.
 answers, sys.stdout = sys.stdout, sys.stderr
 case = json.loads((folder / "case.json").read_text())
 path = str(folder / "model" / case["file"])
 predict, dtype = libraries.load(case["format"], path)
-if compiler := {"TL2cgen": tl2cgen_of, "lleaves": lleaves_of}.get(engine):
+if engine == "ONNX Runtime":
+    dtype = np.float32
+if compiler := {"TL2cgen": tl2cgen_of, "lleaves": lleaves_of, "oneDAL": onedal_of, "ONNX Runtime": onnx_of}.get(engine):
     predict = compiler(case["format"], path, folder)
 rows = np.array(case["rows"][:count], dtype)
 print(json.dumps(np.asarray(predict(rows), float).ravel().tolist()), file=answers, flush=True)
