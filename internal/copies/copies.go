@@ -95,9 +95,9 @@ func (t Target) Send(ctx context.Context, r Request, maxBytes int64) (Answer, er
 	case err != nil || revision != t.Revision || answer.Status == http.StatusTooManyRequests:
 		return answer, ErrUnanswered
 	case answer.Failed():
-		var refusal struct{ Error string }
-		_ = json.Unmarshal(body, &refusal) // the status is enough
-		answer.Message = refusal.Error
+		var failure struct{ Error string }
+		_ = json.Unmarshal(body, &failure) // the status is enough
+		answer.Message = failure.Error
 		return answer, nil
 	case int64(len(body)) > maxBytes:
 		return answer, nil

@@ -69,8 +69,8 @@ func TestCountsStaySmallAndNameNoRareText(t *testing.T) {
 func TestATolerancePastEveryAnswerIsNamed(t *testing.T) {
 	g, counts := NewWithT(t), &Counts{}
 	counts.Answers.Number(Baseline, 0.03)
-	g.Expect(counts.Coarse(DefaultLimits)).To(ContainSubstring("lower tolerance"))
-	g.Expect(counts.Coarse(Limits{Tolerance: 0.01})).To(BeEmpty())
+	g.Expect(counts.ToleranceWarning(DefaultLimits)).To(ContainSubstring("lower tolerance"))
+	g.Expect(counts.ToleranceWarning(Limits{Tolerance: 0.01})).To(BeEmpty())
 }
 
 func TestEveryNumberLandsInOneBar(t *testing.T) {

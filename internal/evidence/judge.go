@@ -119,13 +119,13 @@ func (c *Counts) Undecided(l Limits) string {
 	return ""
 }
 
-// Silent reports whether so many copies got no answer that they could hide the candidate's errors.
-func (c *Counts) Silent(l Limits) bool {
+// TooManyUnanswered reports whether so many copies got no answer that they could hide the candidate's errors.
+func (c *Counts) TooManyUnanswered(l Limits) bool {
 	return percent(c.Unanswered, c.Unanswered+c.Requests) > 2*max(l.ErrorPercent, DefaultLimits.ErrorPercent)
 }
 
-// Coarse warns of a tolerance that no likely answer could pass, or returns "".
-func (c *Counts) Coarse(l Limits) string {
+// ToleranceWarning warns of a tolerance that no likely answer could pass, or returns "".
+func (c *Counts) ToleranceWarning(l Limits) string {
 	var small, all int64
 	for bin, pair := range c.Answers.Numbers {
 		if all += pair[Baseline]; math.Abs(valueOf(bin)) < min(l.Tolerance, 1) {

@@ -18,8 +18,8 @@ import (
 	"github.com/salver-dev/salver/pkg/cli/internal/table"
 )
 
-// comparing is compare's flags.
-type comparing struct {
+// compareFlags is compare's flags.
+type compareFlags struct {
 	data, format, output string
 	local                localModel
 	csv                  payload.CSV
@@ -27,7 +27,7 @@ type comparing struct {
 }
 
 func newCompareCommand() *cobra.Command {
-	c := comparing{limits: evidence.DefaultLimits, csv: payload.CSV{ByPlace: true}}
+	c := compareFlags{limits: evidence.DefaultLimits, csv: payload.CSV{Positional: true}}
 	cmd := &cobra.Command{
 		Use:   "compare OLD NEW -d FILE",
 		Short: "Compare two models' answers on this machine, as a judged rollout would",
@@ -50,7 +50,7 @@ func newCompareCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *comparing) run(cmd *cobra.Command, locations []string) error {
+func (c *compareFlags) run(cmd *cobra.Command, locations []string) error {
 	if l := c.limits; !(min(l.DisagreementPercent, l.ErrorPercent, l.Tolerance) >= 0 && max(l.DisagreementPercent, l.ErrorPercent) <= 100) {
 		return usage("the percentages must be from 0 to 100, and --tolerance at least 0")
 	}
@@ -79,8 +79,8 @@ func (c *comparing) run(cmd *cobra.Command, locations []string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.data, err)
 	}
-	if report.Doubt != "" {
-		say(cmd.ErrOrStderr(), "%s", report.Doubt)
+	if report.Warning != "" {
+		say(cmd.ErrOrStderr(), "%s", report.Warning)
 	}
 	if c.format == "" {
 		printComparison(cmd.OutOrStdout(), report)
@@ -93,9 +93,9 @@ func (c *comparing) run(cmd *cobra.Command, locations []string) error {
 	return nil
 }
 
-func (c *comparing) compare(ctx context.Context, models comparison.Models, text []byte) (*comparison.Report, error) {
+func (c *compareFlags) compare(ctx context.Context, models comparison.Models, text []byte) (*comparison.Report, error) {
 	if !payload.IsJSON(c.data, text) {
-		rows, err := c.csv.Read(text, reach.At(models.Sides[evidence.Baseline].URL, local.Name).Describe(ctx))
+		rows, err := c.csv.Read(text, reach.At(models.Sides[evidence.Baseline].URL, local.Name).Metadata(ctx))
 		if err != nil {
 			return nil, err
 		}

@@ -36,7 +36,7 @@ func (l localModel) args(location string) []string {
 }
 
 // serveHere starts a process for --model, and makes that the URL.
-func (p *prediction) serveHere(cmd *cobra.Command) (stop func(), err error) {
+func (p *predictFlags) serveHere(cmd *cobra.Command) (stop func(), err error) {
 	p.url, stop, err = local.Model(cmd.Context(), "model", p.local.args(p.location), p.csv.Say)
 	if err == nil {
 		for _, warning := range reach.At(p.url, local.Name).State(cmd.Context()).Warnings {
@@ -47,7 +47,7 @@ func (p *prediction) serveHere(cmd *cobra.Command) (stop func(), err error) {
 }
 
 // connect returns the model to call, and the component that has it. A port-forward lasts as long as ctx.
-func (p *prediction) connect(ctx context.Context, name string, explains bool) (server *reach.Server, component string, err error) {
+func (p *predictFlags) connect(ctx context.Context, name string, explains bool) (server *reach.Server, component string, err error) {
 	if p.url != "" {
 		if !strings.Contains(p.url, "://") {
 			p.url = "http://" + p.url
@@ -65,7 +65,7 @@ func (p *prediction) connect(ctx context.Context, name string, explains bool) (s
 	return server, component, err
 }
 
-func (p *prediction) inCluster(ctx context.Context, name string, explains bool) (*reach.Server, string, error) {
+func (p *predictFlags) inCluster(ctx context.Context, name string, explains bool) (*reach.Server, string, error) {
 	s, err := p.kube.service(name)
 	if err != nil {
 		return nil, "", err
@@ -94,9 +94,9 @@ func (p *prediction) inCluster(ctx context.Context, name string, explains bool) 
 		}
 		address = traffic[i].URL
 	}
-	if p.via == "port-forward" || p.via == "" && !reach.Answers(ctx, address) {
-		door := reach.Door{Config: s.config, Core: s.core, Service: isvc, Component: component, Tag: p.side, Say: p.csv.Say}
-		if address, err = door.Forward(ctx); err != nil {
+	if p.via == "port-forward" || p.via == "" && !reach.IsListening(ctx, address) {
+		forwarder := reach.PortForwarder{Config: s.config, Core: s.core, Service: isvc, Component: component, Tag: p.side, Say: p.csv.Say}
+		if address, err = forwarder.Forward(ctx); err != nil {
 			return nil, "", fmt.Errorf("opening a port-forward to the %s: %w", component, err)
 		}
 	}

@@ -26,7 +26,7 @@ import (
 
 func newDeployCommand() *cobra.Command {
 	var (
-		d            deployment
+		d            deployFlags
 		output       string
 		dryRun, wait bool
 		timeout      time.Duration
@@ -83,7 +83,7 @@ func newDeployCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return printValue(cmd.OutOrStdout(), output, presentable(isvc))
+		return printValue(cmd.OutOrStdout(), output, forPrinting(isvc))
 	}
 	return cmd
 }
@@ -101,8 +101,8 @@ func (s *service) sayWarnings(ctx context.Context, out io.Writer) {
 	if secret := isvc.Spec.KeysSecret(); secret != "" {
 		ctx = reach.WithKey(ctx, cmp.Or(s.ownKey(ctx, secret), apikey.Clean(os.Getenv(keyVariable))))
 	}
-	door := reach.Door{Config: s.config, Core: s.core, Service: isvc, Component: v1beta1.Predictor}
-	address, err := door.ForwardToLatest(ctx)
+	forwarder := reach.PortForwarder{Config: s.config, Core: s.core, Service: isvc, Component: v1beta1.Predictor}
+	address, err := forwarder.ForwardToLatest(ctx)
 	if err != nil {
 		return
 	}
@@ -120,16 +120,16 @@ func (s *service) sayWarnings(ctx context.Context, out io.Writer) {
 	}
 }
 
-func (d *deployment) fresh(name, namespace string) (*v1beta1.InferenceService, error) {
+func (d *deployFlags) newService(name, namespace string) (*v1beta1.InferenceService, error) {
 	isvc := &v1beta1.InferenceService{ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: namespace}}
 	if d.flags.Changed("canary") && d.percentage != 100 {
 		return nil, usage("a new service has no model to share requests with: deploy %s without --canary first", name)
 	}
-	return presentable(isvc), d.change(isvc)
+	return forPrinting(isvc), d.change(isvc)
 }
 
-func (d *deployment) print(cmd *cobra.Command, name, namespace, output string) error {
-	isvc, err := d.fresh(name, namespace)
+func (d *deployFlags) print(cmd *cobra.Command, name, namespace, output string) error {
+	isvc, err := d.newService(name, namespace)
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func multiModelHint(isvc *v1beta1.InferenceService) string {
 	return fmt.Sprintf("\nEach folder or file under the URI is a model. To call one, run salver predict %s --model-name MODEL -d FILE.", isvc.Name)
 }
 
-func (d *deployment) submit(cmd *cobra.Command, s *service) (done string, err error) {
+func (d *deployFlags) submit(cmd *cobra.Command, s *service) (done string, err error) {
 	err = s.edit(cmd.Context(), func(isvc *v1beta1.InferenceService) error {
 		before, _ := json.Marshal(isvc)
 		err := d.change(isvc)
@@ -171,7 +171,7 @@ func (d *deployment) submit(cmd *cobra.Command, s *service) (done string, err er
 	if !apierrors.IsNotFound(err) {
 		return done, err
 	}
-	isvc, err := d.fresh(s.key.Name, s.key.Namespace)
+	isvc, err := d.newService(s.key.Name, s.key.Namespace)
 	if err != nil {
 		return "", err
 	}

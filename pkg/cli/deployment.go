@@ -28,8 +28,8 @@ var formatOfEnding = map[string]string{
 // exported is the format that salver export makes of the format pickled.
 const exported, pickled = "salver", "sklearn"
 
-// deployment is deploy's flags. One that is not given leaves its field as it is.
-type deployment struct {
+// deployFlags is deploy's flags. One that is not given leaves its field as it is.
+type deployFlags struct {
 	flags                        *pflag.FlagSet
 	uri, format, runtime, image  string
 	mode, account, secret, auth  string
@@ -42,7 +42,7 @@ type deployment struct {
 	runsOnONNX func() bool
 }
 
-func (d *deployment) add(cmd *cobra.Command) {
+func (d *deployFlags) add(cmd *cobra.Command) {
 	d.flags = cmd.Flags()
 	d.flags.StringVar(&d.format, "format", "", "the model's format, such as xgboost; by default the service's, or the file's ending decides")
 	d.flags.BoolVar(&d.multiModel, "multi-model", false, "serve each folder or file under the URI as a model of its own; --multi-model=false goes back to one model")
@@ -61,7 +61,7 @@ func (d *deployment) add(cmd *cobra.Command) {
 	d.flags.StringArrayVar(&d.args, "arg", nil, "an argument of the server's, as in --arg=--output=predict_proba; together they replace the old ones, but for --name")
 }
 
-func (d *deployment) change(isvc *v1beta1.InferenceService) error {
+func (d *deployFlags) change(isvc *v1beta1.InferenceService) error {
 	p := &isvc.Spec.Predictor
 	before := formatOf(p)
 	model, err := d.model(isvc)
@@ -114,7 +114,7 @@ func formatOf(p *v1beta1.PredictorSpec) string {
 }
 
 // formatOfURI is empty unless the URI ends as a model's file does.
-func (d *deployment) formatOfURI() string {
+func (d *deployFlags) formatOfURI() string {
 	location, _, _ := strings.Cut(d.uri, "?")
 	if at := strings.LastIndex(location, ":"); contract.Store(d.uri) == contract.HuggingFace && at > len("hf:") {
 		location = location[:at] // a revision follows
@@ -123,7 +123,7 @@ func (d *deployment) formatOfURI() string {
 }
 
 // assumedFormat is the service's own, except that a service follows the URI between a pickle and its export.
-func (d *deployment) assumedFormat(current *v1beta1.ModelSpec, annotations map[string]string) string {
+func (d *deployFlags) assumedFormat(current *v1beta1.ModelSpec, annotations map[string]string) string {
 	switch own, ending := runtimes.Format(current.ModelFormat), d.formatOfURI(); {
 	case contract.Store(d.uri) == contract.MLflow && ending == "":
 		return "mlflow"
@@ -140,7 +140,7 @@ func (d *deployment) assumedFormat(current *v1beta1.ModelSpec, annotations map[s
 }
 
 // replaceArgs keeps the model's name, which is part of the path that clients call.
-func (d *deployment) replaceArgs(old []string) []string {
+func (d *deployFlags) replaceArgs(old []string) []string {
 	isName := func(arg string) bool { return strings.HasPrefix(arg, "--name=") }
 	args := slices.DeleteFunc(slices.Clone(d.args), func(arg string) bool { return arg == "" })
 	if i := slices.IndexFunc(old, isName); i >= 0 && !slices.ContainsFunc(args, isName) {
@@ -150,7 +150,7 @@ func (d *deployment) replaceArgs(old []string) []string {
 }
 
 // model returns the predictor's to edit. It keeps a shorthand key while the format stays.
-func (d *deployment) model(isvc *v1beta1.InferenceService) (*v1beta1.ModelSource, error) {
+func (d *deployFlags) model(isvc *v1beta1.InferenceService) (*v1beta1.ModelSource, error) {
 	p := &isvc.Spec.Predictor
 	if len(p.Containers) > 0 {
 		return nil, errors.New("the service runs a container of its own, and no stored model: edit its manifest")
@@ -189,7 +189,7 @@ func (d *deployment) model(isvc *v1beta1.InferenceService) (*v1beta1.ModelSource
 	return &p.Model.ModelSource, nil
 }
 
-func (d *deployment) setVariables(c *v1beta1.ContainerSpec) error {
+func (d *deployFlags) setVariables(c *v1beta1.ContainerSpec) error {
 	if d.secret != "" && !slices.ContainsFunc(c.EnvFrom, func(from corev1.EnvFromSource) bool { return from.SecretRef != nil && from.SecretRef.Name == d.secret }) {
 		c.EnvFrom = append(c.EnvFrom, corev1.EnvFromSource{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: d.secret}}})
 	}
@@ -207,7 +207,7 @@ func (d *deployment) setVariables(c *v1beta1.ContainerSpec) error {
 	return nil
 }
 
-func (d *deployment) setResources(c *v1beta1.ContainerSpec) error {
+func (d *deployFlags) setResources(c *v1beta1.ContainerSpec) error {
 	for name, text := range map[corev1.ResourceName]string{corev1.ResourceCPU: d.cpu, corev1.ResourceMemory: d.memory} {
 		if text == "" {
 			continue

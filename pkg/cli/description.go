@@ -32,7 +32,7 @@ type description struct {
 	Next       []string             `json:"next,omitempty"`
 	Components []describedComponent `json:"components"`
 	// Graph is that of the spec, if it has one.
-	Graph *drawnNode `json:"graph,omitempty"`
+	Graph *describedNode `json:"graph,omitempty"`
 	// Rollout is set while spec.predictor.rollout has a candidate to judge, and after its verdict.
 	Rollout *v1beta1.RolloutStatus `json:"rollout,omitempty"`
 }
@@ -80,7 +80,7 @@ func (s *service) describe(ctx context.Context) (*description, error) {
 		Rollout: status.Components[v1beta1.Predictor].Rollout,
 	}
 	if graph := isvc.Spec.Predictor.Graph; graph != nil {
-		d.Graph = new(draw(workload.GraphSpec(isvc, graph), graph.Nodes[0].Name, "", map[string]bool{}))
+		d.Graph = new(describeGraph(workload.GraphSpec(isvc, graph), graph.Nodes[0].Name, "", map[string]bool{}))
 	}
 	if secret := isvc.Spec.KeysSecret(); secret != "" && !status.IsTrue(v1beta1.ConditionUnprotected) {
 		d.Notes = append(d.Notes, "Callers need a key from the Secret "+secret+".")

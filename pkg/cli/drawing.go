@@ -9,23 +9,23 @@ import (
 	"github.com/salver-dev/salver/pkg/contract"
 )
 
-// drawnNode is a node of a graph, with those that it calls.
-type drawnNode struct {
+// describedNode is a node of a graph, with those that it calls.
+type describedNode struct {
 	// When says when the node above calls it.
 	When string `json:"when,omitempty"`
 	Name string `json:"name"`
 	// Does is empty for a node that has been drawn already.
-	Does  string      `json:"does,omitempty"`
-	Calls []drawnNode `json:"calls,omitempty"`
+	Does  string          `json:"does,omitempty"`
+	Calls []describedNode `json:"calls,omitempty"`
 }
 
-// draw takes any graph that the cluster stores, and so also one with a cycle.
-func draw(spec graphspec.Spec, name, when string, drawn map[string]bool) drawnNode {
-	d, at := drawnNode{When: when, Name: name}, spec.Index(name)
+// describeGraph takes any graph that the cluster stores, and so also one with a cycle.
+func describeGraph(spec graphspec.Spec, name, when string, drawn map[string]bool) describedNode {
+	d, at := describedNode{When: when, Name: name}, spec.Index(name)
 	if drawn[name] || at < 0 {
 		return d
 	}
-	drawn[name], d.Does = true, does(spec.Nodes[at])
+	drawn[name], d.Does = true, nodeSummary(spec.Nodes[at])
 	var next []graphspec.Edge
 	for _, edge := range spec.Nodes[at].Edges() {
 		if i := slices.IndexFunc(next, func(other graphspec.Edge) bool { return other.To == edge.To }); i >= 0 {
@@ -35,12 +35,12 @@ func draw(spec graphspec.Spec, name, when string, drawn map[string]bool) drawnNo
 		}
 	}
 	for _, edge := range next {
-		d.Calls = append(d.Calls, draw(spec, edge.To, edge.Label, drawn))
+		d.Calls = append(d.Calls, describeGraph(spec, edge.To, edge.Label, drawn))
 	}
 	return d
 }
 
-func does(n graphspec.Node) string {
+func nodeSummary(n graphspec.Node) string {
 	switch {
 	case n.Model != nil:
 		return node(n.Model.Format, contract.RedactURI(n.Model.URI), n.Model.Output).text
@@ -58,7 +58,7 @@ func does(n graphspec.Node) string {
 	return "sequence"
 }
 
-func (d drawnNode) tree() tree {
+func (d describedNode) tree() tree {
 	t := node(d.Name, d.Does)
 	if d.Does == "" {
 		t = node(d.Name, "(as above)")

@@ -100,7 +100,7 @@ func TestDeployFollowsAURIBetweenAPickleAndItsExport(t *testing.T) {
 		{name: "another format", format: "xgboost", mark: "sklearn", uri: "s3://models/model.pkl", wantFormat: "xgboost"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			g, isvc, d := NewWithT(t), &v1beta1.InferenceService{}, deployment{}
+			g, isvc, d := NewWithT(t), &v1beta1.InferenceService{}, deployFlags{}
 			isvc.Annotations = map[string]string{v1beta1.ExportedFromAnnotation: c.mark}
 			if c.format != "" {
 				model := &v1beta1.ModelSpec{ModelFormat: v1beta1.ModelFormat{Name: c.format}}

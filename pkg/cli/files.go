@@ -20,38 +20,38 @@ func modeNames() (names []string) {
 	return names
 }
 
-// files are the flags that name manifests.
-type files struct {
+// fileFlags are the flags that name manifests.
+type fileFlags struct {
 	paths     []string
 	recursive bool
 }
 
-func (f *files) add(cmd *cobra.Command) {
+func (f *fileFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVarP(&f.paths, "filename", "f", nil, "a file, a folder, or - for standard input; may be repeated")
 	cmd.Flags().BoolVarP(&f.recursive, "recursive", "R", false, "look in a folder's folders too")
 	cobra.CheckErr(cmd.MarkFlagRequired("filename"))
 }
 
 // read also takes the arguments, as a shell makes them of -f *.yaml.
-func (f *files) read(cmd *cobra.Command, args []string) ([]*manifest.Document, error) {
+func (f *fileFlags) read(cmd *cobra.Command, args []string) ([]*manifest.Document, error) {
 	return manifest.Read(slices.Concat(f.paths, args), f.recursive, cmd.InOrStdin())
 }
 
-// checking is the flags of the commands that judge manifests.
-type checking struct {
-	files
+// checkFlags is the flags of the commands that judge manifests.
+type checkFlags struct {
+	fileFlags
 	offline.Cluster
 }
 
-func addChecking(cmd *cobra.Command) *checking {
-	c := &checking{Cluster: offline.Cluster{Deployers: builtin.Deployers(), DefaultMode: builtin.DefaultMode}}
+func addCheckFlags(cmd *cobra.Command) *checkFlags {
+	c := &checkFlags{Cluster: offline.Cluster{Deployers: builtin.Deployers(), DefaultMode: builtin.DefaultMode}}
 	c.add(cmd)
 	cmd.Flags().StringVarP(&c.Namespace, "namespace", "n", "default", "the namespace of objects that name none")
 	addChoice(cmd, &c.DefaultMode, "default-mode", "", "the cluster's mode for services with no annotation", modeNames()...)
 	return c
 }
 
-func (c *checking) check(cmd *cobra.Command, args []string) ([]*offline.Result, *offline.Store, error) {
+func (c *checkFlags) check(cmd *cobra.Command, args []string) ([]*offline.Result, *offline.Store, error) {
 	documents, err := c.read(cmd, args)
 	if err != nil {
 		return nil, nil, err
@@ -60,8 +60,8 @@ func (c *checking) check(cmd *cobra.Command, args []string) ([]*offline.Result, 
 	return results, store, nil
 }
 
-// tell prints the problems, and returns how many there are.
-func tell(cmd *cobra.Command, results ...*offline.Result) (count int) {
+// printProblems prints the problems, and returns how many there are.
+func printProblems(cmd *cobra.Command, results ...*offline.Result) (count int) {
 	for _, r := range results {
 		for _, p := range r.Problems {
 			say(cmd.ErrOrStderr(), "%s: %s", r.At(p.Field), p)

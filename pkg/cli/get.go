@@ -71,7 +71,7 @@ func (c *cluster) find(cmd *cobra.Command, names []string, matching labels.Selec
 		if err != nil {
 			return nil, err
 		}
-		services = append(services, presentable(isvc))
+		services = append(services, forPrinting(isvc))
 	}
 	if len(names) > 0 {
 		return services, nil
@@ -79,13 +79,13 @@ func (c *cluster) find(cmd *cobra.Command, names []string, matching labels.Selec
 	var list v1beta1.InferenceServiceList
 	err := c.client.List(cmd.Context(), &list, client.InNamespace(c.namespace), client.MatchingLabelsSelector{Selector: matching})
 	for i := range list.Items {
-		services = append(services, presentable(&list.Items[i]))
+		services = append(services, forPrinting(&list.Items[i]))
 	}
 	return services, explain(err)
 }
 
-// presentable makes a service print as kubectl's does.
-func presentable(isvc *v1beta1.InferenceService) *v1beta1.InferenceService {
+// forPrinting makes a service print as kubectl's does.
+func forPrinting(isvc *v1beta1.InferenceService) *v1beta1.InferenceService {
 	isvc.SetGroupVersionKind(v1beta1.GroupVersion.WithKind("InferenceService"))
 	isvc.ManagedFields = nil
 	return isvc
@@ -96,7 +96,7 @@ func readiness(isvc *v1beta1.InferenceService) metav1.Condition {
 	if ready := isvc.Status.Condition(v1beta1.ConditionReady); ready != nil && isvc.StatusIsCurrent() {
 		return *ready
 	}
-	return metav1.Condition{Status: metav1.ConditionUnknown, Reason: "NotSeen", Message: notSeen}
+	return metav1.Condition{Status: metav1.ConditionUnknown, Reason: "NotSeen", Message: notSeenMessage}
 }
 
 func age(created metav1.Time) string { return duration.HumanDuration(time.Since(created.Time)) }

@@ -11,14 +11,14 @@ import (
 	"github.com/salver-dev/salver/pkg/install"
 )
 
-// installation holds what install and uninstall share.
-type installation struct {
+// installFlags holds what install and uninstall share.
+type installFlags struct {
 	kube    kubeFlags
 	timeout time.Duration
 }
 
-func addInstallation(cmd *cobra.Command) *installation {
-	in := &installation{kube: addKubeFlags(cmd)}
+func addInstallFlags(cmd *cobra.Command) *installFlags {
+	in := &installFlags{kube: addKubeFlags(cmd)}
 	cmd.Flags().DurationVar(&in.timeout, "timeout", 5*time.Minute, "how long to wait; 0 for no limit")
 	cmd.Flag("namespace").Hidden = true
 	cmd.PreRunE = func(*cobra.Command, []string) error {
@@ -30,7 +30,7 @@ func addInstallation(cmd *cobra.Command) *installation {
 	return in
 }
 
-func (in *installation) run(cmd *cobra.Command, work func(context.Context, *cluster, install.Installer) error) error {
+func (in *installFlags) run(cmd *cobra.Command, work func(context.Context, *cluster, install.Installer) error) error {
 	c, err := in.kube.connect()
 	if err != nil {
 		return err
@@ -40,15 +40,15 @@ func (in *installation) run(cmd *cobra.Command, work func(context.Context, *clus
 	return work(ctx, c, install.Installer{Client: c.client, Say: func(format string, args ...any) { say(cmd.OutOrStdout(), format, args...) }})
 }
 
-// images are the flags that name Salver's own.
-type images struct{ registry, tag string }
+// imageFlags are the flags that name Salver's own.
+type imageFlags struct{ registry, tag string }
 
-func (i *images) add(cmd *cobra.Command) {
+func (i *imageFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&i.registry, "registry", "", "where make images pushed Salver's images, such as registry.example/team")
 	cmd.Flags().StringVar(&i.tag, "tag", "", "their tag; by default this program's version")
 }
 
-func (i *images) settings() install.Settings {
+func (i *imageFlags) settings() install.Settings {
 	if i.registry == "" {
 		return install.Settings{Tag: i.tag}
 	}
@@ -57,7 +57,7 @@ func (i *images) settings() install.Settings {
 
 func newInstallCommand() *cobra.Command {
 	var (
-		from         images
+		from         imageFlags
 		mode, format string
 		namespaces   []string
 		dryRun       bool
@@ -68,7 +68,7 @@ func newInstallCommand() *cobra.Command {
 		Long:  "Install or upgrade Salver, and report what the cluster has. An upgrade keeps the mode and the namespaces unless they are given.",
 		Args:  cobra.NoArgs,
 	}
-	in := addInstallation(cmd)
+	in := addInstallFlags(cmd)
 	from.add(cmd)
 	addChoice(cmd, &mode, "default-mode", "", "the mode of services with no annotation; a change switches those that exist", modeNames()...)
 	cmd.Flags().StringSliceVar(&namespaces, "watch-namespaces", nil, "confine the manager, and its rights, to these; '' for all")
@@ -118,7 +118,7 @@ func newInstallCommand() *cobra.Command {
 
 func newUninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "uninstall", Short: "Remove Salver, unless there are InferenceServices", Args: cobra.NoArgs}
-	in := addInstallation(cmd)
+	in := addInstallFlags(cmd)
 	force := cmd.Flags().Bool("force", false, "delete every InferenceService and runtime too")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return in.run(cmd, func(ctx context.Context, _ *cluster, installer install.Installer) error {

@@ -13,7 +13,7 @@ import (
 
 func newMigrateCommand() *cobra.Command {
 	var (
-		from    files
+		from    fileFlags
 		options migrate.Options
 		format  string
 	)

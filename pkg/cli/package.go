@@ -19,7 +19,7 @@ import (
 	"github.com/salver-dev/salver/pkg/image"
 )
 
-type packaging struct {
+type packageFlags struct {
 	base, tag, output, platform string
 	launcher, model             string
 	requirements, pythonVersion string
@@ -28,7 +28,7 @@ type packaging struct {
 }
 
 func newPackageCommand() *cobra.Command {
-	var p packaging
+	var p packageFlags
 	cmd := &cobra.Command{
 		Use:   "package --base IMAGE --tag IMAGE",
 		Short: "Give another project's server storageUri, or bake a model or packages into an image",
@@ -56,7 +56,7 @@ func newPackageCommand() *cobra.Command {
 	return cmd
 }
 
-func (p packaging) run(ctx context.Context, out, log io.Writer) error {
+func (p packageFlags) run(ctx context.Context, out, log io.Writer) error {
 	tag, err := name.NewTag(p.tag)
 	if err != nil {
 		return fmt.Errorf("--tag: %w", err)
@@ -114,7 +114,7 @@ func save(result v1.Image, tag, file string) error {
 	return os.Rename(partial, file)
 }
 
-func (p packaging) additions(ctx context.Context, base v1.Image, scratch string, log io.Writer) (add image.Additions, err error) {
+func (p packageFlags) additions(ctx context.Context, base v1.Image, scratch string, log io.Writer) (add image.Additions, err error) {
 	add = image.Additions{Model: p.model, Scratch: scratch}
 	file, err := base.ConfigFile()
 	switch {
@@ -137,7 +137,7 @@ func (p packaging) additions(ctx context.Context, base v1.Image, scratch string,
 }
 
 // install takes only wheels, as anything that was built here would be built for this machine.
-func (p packaging) install(ctx context.Context, base *v1.ConfigFile, dir string, log io.Writer) error {
+func (p packageFlags) install(ctx context.Context, base *v1.ConfigFile, dir string, log io.Writer) error {
 	version := cmp.Or(p.pythonVersion, image.Variable(base.Config, "PYTHON_VERSION"))
 	if version == "" {
 		return errors.New("the base does not say which Python it has; give --python-version, or use an image with Python")

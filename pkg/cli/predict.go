@@ -21,8 +21,8 @@ import (
 	"github.com/salver-dev/salver/pkg/cli/internal/reach"
 )
 
-// prediction is predict's flags.
-type prediction struct {
+// predictFlags is predict's flags.
+type predictFlags struct {
 	kube                           kubeFlags
 	data, url, via, result, format string
 	model, side, location, key     string
@@ -36,7 +36,7 @@ type prediction struct {
 }
 
 func newPredictCommand() *cobra.Command {
-	var p prediction
+	var p predictFlags
 	cmd := &cobra.Command{
 		Use:   "predict (NAME | --model LOCATION) -d FILE [--to FILE]",
 		Short: "Score a file with a service, or with a model on this machine",
@@ -74,7 +74,7 @@ func newPredictCommand() *cobra.Command {
 	return cmd
 }
 
-func (p *prediction) run(cmd *cobra.Command, args []string) error {
+func (p *predictFlags) run(cmd *cobra.Command, args []string) error {
 	if (len(args) == 0) == (p.location == "") {
 		return usage("give the NAME of a service, or --model with a model's file or URI")
 	} else if p.location == "" && p.local != (localModel{requirements: true}) {
@@ -109,7 +109,7 @@ func (p *prediction) run(cmd *cobra.Command, args []string) error {
 	if p.scores(cmd) {
 		return p.score(cmd, args[0])
 	}
-	ctx, cancel := p.limited(cmd.Context())
+	ctx, cancel := p.withTimeout(cmd.Context())
 	defer cancel()
 	server, _, err := p.connect(ctx, args[0], p.explain)
 	if err != nil {
@@ -126,7 +126,7 @@ func (p *prediction) run(cmd *cobra.Command, args []string) error {
 	return printValue(cmd.OutOrStdout(), p.format, json.RawMessage(answer))
 }
 
-func (p *prediction) ask(ctx context.Context, server *reach.Server, text []byte) ([]byte, error) {
+func (p *predictFlags) ask(ctx context.Context, server *reach.Server, text []byte) ([]byte, error) {
 	path, query := "/v1/models/"+server.Model+":predict", ""
 	if p.explain {
 		path = "/v1/models/" + server.Model + ":explain"
@@ -135,7 +135,7 @@ func (p *prediction) ask(ctx context.Context, server *reach.Server, text []byte)
 		query = "?output=" + url.QueryEscape(p.result)
 	}
 	if !payload.IsJSON(p.data, text) {
-		model := server.Describe(ctx)
+		model := server.Metadata(ctx)
 		table, err := p.csv.Read(text, model)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", p.data, err)
@@ -158,7 +158,7 @@ func (p *prediction) ask(ctx context.Context, server *reach.Server, text []byte)
 	return server.Call(ctx, path+query, request.Body)
 }
 
-// limited ends after --timeout.
-func (p *prediction) limited(ctx context.Context) (context.Context, context.CancelFunc) {
+// withTimeout ends after --timeout.
+func (p *predictFlags) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	return watchtools.ContextWithOptionalTimeout(ctx, p.timeout)
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // tracking is the server as this machine reaches it, or else as the pods are told to.
-func (d *deployment) tracking() (*mlregistry.Server, error) {
+func (d *deployFlags) tracking() (*mlregistry.Server, error) {
 	address := os.Getenv(mlregistry.TrackingVariable)
 	for _, pair := range d.env {
 		if value, ok := strings.CutPrefix(pair, mlregistry.TrackingVariable+"="); ok && address == "" {
@@ -28,7 +28,7 @@ func (d *deployment) tracking() (*mlregistry.Server, error) {
 }
 
 // pinVersion replaces an alias of MLflow's by its version, as pods that start later would find another.
-func (d *deployment) pinVersion(ctx context.Context, out io.Writer) error {
+func (d *deployFlags) pinVersion(ctx context.Context, out io.Writer) error {
 	if contract.Store(d.uri) != contract.MLflow {
 		return nil
 	}
@@ -54,7 +54,7 @@ func (d *deployment) pinVersion(ctx context.Context, out io.Writer) error {
 }
 
 // passTracking gives pods this machine's tracking server, unless they may have one already. It passes no credentials.
-func (d *deployment) passTracking(c *v1beta1.ContainerSpec) {
+func (d *deployFlags) passTracking(c *v1beta1.ContainerSpec) {
 	told := len(c.EnvFrom) > 0 || slices.ContainsFunc(c.Env, func(v corev1.EnvVar) bool { return v.Name == mlregistry.TrackingVariable })
 	if server, err := d.tracking(); err == nil && !told && contract.Store(d.uri) == contract.MLflow {
 		c.Env = append(c.Env, corev1.EnvVar{Name: mlregistry.TrackingVariable, Value: server.URL.String()})

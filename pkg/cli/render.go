@@ -8,7 +8,7 @@ import (
 func newRenderCommand() *cobra.Command {
 	var (
 		format string
-		from   images
+		from   imageFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "render -f FILE",
@@ -16,7 +16,7 @@ func newRenderCommand() *cobra.Command {
 		Long: "Print the objects that a new InferenceService would get. Runtimes, Secrets and ServiceAccounts come from the files.\n\n" +
 			"In Knative mode the Route with the service's own name follows later, once it has a ready revision to name.",
 	}
-	c := addChecking(cmd)
+	c := addCheckFlags(cmd)
 	from.add(cmd)
 	addOutput(cmd, &format)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -25,7 +25,7 @@ func newRenderCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if tell(cmd, results...) > 0 {
+		if printProblems(cmd, results...) > 0 {
 			return exitWith(cmd, exitFailed)
 		}
 		var objects []map[string]any

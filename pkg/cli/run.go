@@ -32,7 +32,7 @@ func newRunCommand() *cobra.Command {
 			"Secrets and ConfigMaps come from the files. The processes also get this shell's variables, such as a store's credentials.",
 		Example: "  salver run -f churn.yaml --storage-uri ./model.json",
 	}
-	c := addChecking(cmd)
+	c := addCheckFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&name, "name", "", "which service to run, if the files have several")
 	flags.StringArrayVar(&uris, "storage-uri", nil, "a file or URI in place of the predictor's, or COMPONENT=URI, or NODE=URI for a graph; may be repeated")
@@ -93,7 +93,7 @@ func chooseService(cmd *cobra.Command, results []*offline.Result, name string) (
 			if names = append(names, r.GetName()); name == "" || r.GetName() == name {
 				chosen = append(chosen, r)
 			}
-		} else if tell(cmd, r) > 0 {
+		} else if printProblems(cmd, r) > 0 {
 			return nil, exitWith(cmd, exitFailed)
 		}
 	}
@@ -102,7 +102,7 @@ func chooseService(cmd *cobra.Command, results []*offline.Result, name string) (
 		return nil, errNoService
 	case len(chosen) != 1:
 		return nil, usage("the files have the services %s: pick one with --name, or give only its file", strings.Join(names, ", "))
-	case tell(cmd, chosen[0]) > 0:
+	case printProblems(cmd, chosen[0]) > 0:
 		return nil, exitWith(cmd, exitFailed)
 	}
 	return chosen[0], nil

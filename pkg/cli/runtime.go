@@ -18,7 +18,7 @@ import (
 var libraryRuntimes = map[string]string{"pytorch": "salver-torch", "huggingface": "salver-torch", "tensorflow": "salver-tensorflow"}
 
 // nameRuntime gives a model of a new format the runtime that has its library, unless the user has chosen how it runs.
-func (d *deployment) nameRuntime(model *v1beta1.ModelSource, format string) {
+func (d *deployFlags) nameRuntime(model *v1beta1.ModelSource, format string) {
 	name := libraryRuntimes[format]
 	if name == "" || d.flags.Changed("runtime") || model.Runtime+model.Image+model.RuntimeVersion != "" || model.Command != nil {
 		return

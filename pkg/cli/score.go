@@ -42,13 +42,13 @@ func (f *scoreFlags) add(cmd *cobra.Command, keep *[]string) {
 }
 
 // scores reports whether the answer is to be a table. A file that no request can hold as it is always gives one.
-func (p *prediction) scores(cmd *cobra.Command) bool {
+func (p *predictFlags) scores(cmd *cobra.Command) bool {
 	format := table.FormatOf(p.data)
 	return format == table.Parquet || format == table.JSONLines ||
 		slices.ContainsFunc([]string{"to", "keep", "on-error", "parallel", "escape-formulas", "check-chunks"}, cmd.Flags().Changed)
 }
 
-func (p *prediction) checkScoring() error {
+func (p *predictFlags) checkScoring() error {
 	p.to = cmp.Or(p.to, "-")
 	from, fromErr := os.Stat(p.data)
 	to, toErr := os.Stat(p.to)
@@ -67,7 +67,7 @@ func (p *prediction) checkScoring() error {
 	return nil
 }
 
-func (p *prediction) score(cmd *cobra.Command, name string) error {
+func (p *predictFlags) score(cmd *cobra.Command, name string) error {
 	ctx, log, start := cmd.Context(), cmd.ErrOrStderr(), time.Now()
 	to, err := table.Create(p.to, cmd.OutOrStdout())
 	if err != nil {
@@ -111,7 +111,7 @@ func (p *prediction) score(cmd *cobra.Command, name string) error {
 }
 
 // endpoints returns no explainer unless one is asked for.
-func (p *prediction) endpoints(ctx context.Context, name string) (predictor, explainer *scoring.Endpoint, err error) {
+func (p *predictFlags) endpoints(ctx context.Context, name string) (predictor, explainer *scoring.Endpoint, err error) {
 	open := func(explains bool) (e *scoring.Endpoint, component string, err error) {
 		e = &scoring.Endpoint{Reconnect: func() (*reach.Server, error) {
 			server, _, err := p.connect(ctx, name, explains)
@@ -132,8 +132,8 @@ func (p *prediction) endpoints(ctx context.Context, name string) (predictor, exp
 }
 
 // describe waits for a server that is starting or busy, as rows that are read without the metadata may be read wrongly.
-func (p *prediction) describe(ctx context.Context, server *reach.Server) (model payload.Model, binary bool, err error) {
-	ctx, cancel := p.limited(ctx)
+func (p *predictFlags) describe(ctx context.Context, server *reach.Server) (model payload.Model, binary bool, err error) {
+	ctx, cancel := p.withTimeout(ctx)
 	defer cancel()
 	if model, err = server.AwaitMetadata(ctx); err != nil {
 		return model, false, err
@@ -141,7 +141,7 @@ func (p *prediction) describe(ctx context.Context, server *reach.Server) (model 
 	return model, server.HasExtension(ctx, "binary_tensor_data"), nil
 }
 
-func (p *prediction) summarize(log io.Writer, summary scoring.Summary, took time.Duration, escaped int) {
+func (p *predictFlags) summarize(log io.Writer, summary scoring.Summary, took time.Duration, escaped int) {
 	written := ""
 	if p.to != "-" {
 		written = ", and wrote " + p.to

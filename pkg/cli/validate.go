@@ -31,7 +31,7 @@ func newValidateCommand() *cobra.Command {
 		Long: "Give the cluster's verdict on manifests: the CRDs' schemas and rules, the admission policy and the controller's checks.\n" +
 			"It also finds what would keep a pod from starting, such as an unknown flag or a path on this machine.",
 	}
-	c := addChecking(cmd)
+	c := addCheckFlags(cmd)
 	addOutput(cmd, &format)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		results, _, err := c.check(cmd, args)

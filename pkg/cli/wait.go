@@ -21,11 +21,11 @@ import (
 )
 
 const (
-	unseen  = "Waiting for the controller to see the change."
-	notSeen = "The manager has not seen this spec. If that lasts, check that it runs, and that its --watch-namespaces include this one: " +
+	waitingMessage = "Waiting for the controller to see the change."
+	notSeenMessage = "The manager has not seen this spec. If that lasts, check that it runs, and that its --watch-namespaces include this one: " +
 		"kubectl -n salver-system describe deployment salver-manager"
-	// noticeTime is how long a manager that runs could take to see a change.
-	noticeTime = 5 * time.Second
+	// hintDelay is how long a manager that runs could take to see a change.
+	hintDelay = 5 * time.Second
 )
 
 // wait prints the service's progress until its current spec serves or is stopped. It fails at once if
@@ -45,11 +45,11 @@ func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration
 		last  string
 		shown = screen{out: out}
 	)
-	hint := time.AfterFunc(noticeTime, func() {
+	hint := time.AfterFunc(hintDelay, func() {
 		mu.Lock()
 		defer mu.Unlock()
-		if last == unseen && ctx.Err() == nil {
-			say(out, "%s", notSeen)
+		if last == waitingMessage && ctx.Err() == nil {
+			say(out, "%s", notSeenMessage)
 		}
 	})
 	defer hint.Stop()
@@ -66,7 +66,7 @@ func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration
 		defer mu.Unlock()
 		line, done, err := progress(isvc)
 		table := ""
-		if judged := isvc.Status.Components[v1beta1.Predictor].Rollout; line != unseen && judged != nil && judged.Phase != v1beta1.RolloutPassed {
+		if judged := isvc.Status.Components[v1beta1.Predictor].Rollout; line != waitingMessage && judged != nil && judged.Phase != v1beta1.RolloutPassed {
 			table = evidenceTable(judged)
 		}
 		last = line
@@ -100,7 +100,7 @@ func progress(isvc *v1beta1.InferenceService) (line string, done bool, err error
 	default:
 		return ready.Message, true, nil
 	}
-	return unseen, false, nil
+	return waitingMessage, false, nil
 }
 
 func (s *service) listWatch() *cache.ListWatch {

@@ -18,11 +18,11 @@ import (
 	"github.com/salver-dev/salver/pkg/deployer"
 )
 
-// arrival is a check, beside the reconcile loop, that a service's addresses lead where its routes say.
-type arrival struct {
-	// of is the routing that is checked.
-	of   string
-	done atomic.Bool
+// addressCheck is a check, beside the reconcile loop, that a service's addresses lead where its routes say.
+type addressCheck struct {
+	// routing is the routing that is checked.
+	routing string
+	done    atomic.Bool
 }
 
 // splitKey in reconciler.arrivals says that a component has lately had a canary.
@@ -35,16 +35,16 @@ type splitKey struct {
 func (p *pass) rememberSplits() {
 	for name, component := range p.isvc.Status.Components {
 		if slices.ContainsFunc(component.Traffic, func(t v1beta1.TrafficTarget) bool { return t.Tag != "" }) {
-			p.arrivals.Set(splitKey{p.isvc.UID, name}, true, time.Minute)
+			p.addressChecks.Set(splitKey{p.isvc.UID, name}, true, time.Minute)
 		}
 	}
 }
 
-// arrived holds Ready back until a request to the service would reach what the report says. It starts the
+// addressesReady holds Ready back until a request to the service would reach what the report says. It starts the
 // check, whose end brings another pass.
-func (p *pass) arrived(ctx context.Context, report deployer.Report) bool {
+func (p *pass) addressesReady(ctx context.Context, report deployer.Report) bool {
 	if p.prober == nil || p.wasReadyWith(report) {
-		p.arrivals.Delete(p.isvc.UID)
+		p.addressChecks.Delete(p.isvc.UID)
 		return true
 	}
 	addresses := p.addressesToProbe(report)
@@ -55,17 +55,17 @@ func (p *pass) arrived(ctx context.Context, report deployer.Report) bool {
 	for _, address := range addresses {
 		routing += fmt.Sprint(address.URL, address.Want)
 	}
-	if known, ok := p.arrivals.Get(p.isvc.UID); ok && known.(*arrival).of == routing {
-		return known.(*arrival).done.Load()
+	if known, ok := p.addressChecks.Get(p.isvc.UID); ok && known.(*addressCheck).routing == routing {
+		return known.(*addressCheck).done.Load()
 	}
-	check := &arrival{of: routing}
-	p.arrivals.Set(p.isvc.UID, check, 2*time.Minute)
+	check := &addressCheck{routing: routing}
+	p.addressChecks.Set(p.isvc.UID, check, 2*time.Minute)
 	go func(r *reconciler, isvc *v1beta1.InferenceService) {
 		if err := r.prober.Await(ctx, addresses); err != nil && ctx.Err() == nil {
 			log.FromContext(ctx).Info("the service's address did not answer the manager in time, so Ready goes by its routes alone", "cause", err.Error())
 		}
 		check.done.Store(true)
-		r.wake(ctx, isvc)
+		r.enqueue(ctx, isvc)
 	}(p.reconciler, p.isvc)
 	return false
 }
@@ -94,7 +94,7 @@ func (p *pass) addressesToProbe(report deployer.Report) (addresses []probe.Addre
 				address.Want = append(address.Want, cmp.Or(target.RevisionName, target.Template))
 			}
 		}
-		_, wasSplit := p.arrivals.Get(splitKey{p.isvc.UID, w.Component})
+		_, wasSplit := p.addressChecks.Get(splitKey{p.isvc.UID, w.Component})
 		address.Split = wasSplit && len(address.Want) == 1
 		path, get := "/", w.Candidate.Spec.Containers[0].ReadinessProbe.HTTPGet
 		// A probe on another port says nothing of the paths on the one that is routed.

@@ -54,7 +54,7 @@ func (p *pass) dropStaleBudgets(ctx context.Context) {
 		plan, err := m.Plan(service, p.observed[m.Mode])
 		p.recheckWithin(plan.RecheckAfter)
 		for _, budget := range budgets {
-			if err == nil && !lists(plan, budget) {
+			if err == nil && !planIncludes(plan, budget) {
 				p.fail(p.applier(m).Delete(ctx, budget))
 			}
 		}

@@ -15,8 +15,8 @@ import (
 	"github.com/salver-dev/salver/pkg/workload"
 )
 
-// cause returns what someone has to mend before the service can be ready, or nil.
-func (p *pass) cause(report deployer.Report) *deployer.Failure {
+// stallCause returns what someone has to mend before the service can be ready, or nil.
+func (p *pass) stallCause(report deployer.Report) *deployer.Failure {
 	if report.Refusal != nil {
 		return report.Refusal
 	}
@@ -38,27 +38,27 @@ func (p *pass) cause(report deployer.Report) *deployer.Failure {
 			continue
 		}
 		if failure := p.podFailure(w); failure != nil {
-			return of(w, failure)
+			return withComponent(w, failure)
 		}
 		if evicted, lasting := p.evicted(w); lasting && !p.hasReadyPod(w) {
-			return of(w, evicted)
+			return withComponent(w, evicted)
 		}
 		if c.Failure != nil {
 			failure, vague := diagnosis.Explain(c.Failure)
 			if delay := p.delay(w); vague && delay != nil {
-				return of(w, delay)
+				return withComponent(w, delay)
 			}
 			if earlier := p.earlierCause(w); vague && earlier != nil {
 				return earlier
 			}
-			return of(w, failure)
+			return withComponent(w, failure)
 		}
 	}
 	return nil
 }
 
-// of says which component has failed, where that is not the predictor.
-func of(w workload.Workload, failure *deployer.Failure) *deployer.Failure {
+// withComponent says which component has failed, where that is not the predictor.
+func withComponent(w workload.Workload, failure *deployer.Failure) *deployer.Failure {
 	if w.Component == v1beta1.Predictor {
 		return failure
 	}
@@ -97,7 +97,7 @@ func (p *pass) fromPods(w workload.Workload, problemOf func(deployer.Pod) *deplo
 // short of something is not lasting, as the next pod may find a better node.
 func (p *pass) evicted(w workload.Workload) (cause *deployer.Failure, lasting bool) {
 	for _, e := range p.evictions {
-		if p.isCandidates(w, e.labels) {
+		if p.isCandidatePod(w, e.labels) {
 			cause, lasting = &e.Failure, cause != nil || e.OwnLimit
 		}
 	}
@@ -105,10 +105,10 @@ func (p *pass) evicted(w workload.Workload) (cause *deployer.Failure, lasting bo
 }
 
 func (p *pass) hasReadyPod(w workload.Workload) bool {
-	return slices.ContainsFunc(p.observed[p.target.Mode].Pods, func(pod deployer.Pod) bool { return pod.Ready && p.isCandidates(w, pod.Labels) })
+	return slices.ContainsFunc(p.observed[p.target.Mode].Pods, func(pod deployer.Pod) bool { return pod.Ready && p.isCandidatePod(w, pod.Labels) })
 }
 
-func (p *pass) isCandidates(w workload.Workload, labels map[string]string) bool {
+func (p *pass) isCandidatePod(w workload.Workload, labels map[string]string) bool {
 	return labels[v1beta1.ModeLabel] == p.target.Mode && labels[v1beta1.ComponentLabel] == w.Component && labels[v1beta1.TemplateLabel] == w.Candidate.Hash
 }
 
@@ -128,9 +128,9 @@ func (p *pass) earlierCause(w workload.Workload) *deployer.Failure {
 	return &deployer.Failure{Reason: earlier.Reason, Message: strings.TrimSuffix(earlier.Message, stillWaiting)}
 }
 
-// fault returns a failed write that may go through later. A conflict or a name that is being freed is
+// retryableError returns a failed write that may go through later. A conflict or a name that is being freed is
 // part of normal progress.
-func (p *pass) fault() error {
+func (p *pass) retryableError() error {
 	for _, err := range flatten(p.applyErr) {
 		if taken := (*apply.NameTakenError)(nil); !errors.As(err, &taken) && !apierrors.IsConflict(err) {
 			return err

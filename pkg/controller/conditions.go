@@ -18,12 +18,12 @@ const stillWaiting = " Salver keeps waiting, until progressDeadlineSeconds has p
 
 // markReadiness sets Ready, Reconciling and Stalled from the first thing that is in the way.
 func (p *pass) markReadiness(ctx context.Context, status *v1beta1.InferenceServiceStatus) {
-	if refusal := cmp.Or(p.refusal, p.keys.blocked); refusal != nil {
-		message := p.redact(refusal.Message)
+	if specError := cmp.Or(p.specError, p.keys.blocked); specError != nil {
+		message := p.redact(specError.Message)
 		if open := p.unprotected(); open != "" {
 			message = strings.TrimSuffix(message, ".") + ". " + open
 		}
-		status.MarkStalled(refusal.Reason, message)
+		status.MarkStalled(specError.Reason, message)
 		return
 	}
 	p.rememberSplits()
@@ -33,12 +33,12 @@ func (p *pass) markReadiness(ctx context.Context, status *v1beta1.InferenceServi
 		return
 	}
 	report := p.report(p.target)
-	if cause := p.cause(report); cause != nil {
+	if cause := p.stallCause(report); cause != nil {
 		status.MarkStalled(cause.Reason, p.redact(cause.Message))
 		return
 	}
-	if fault := p.fault(); fault != nil {
-		status.MarkReconciling(v1beta1.ReasonApplyFailed, p.redact(fault.Error()))
+	if writeErr := p.retryableError(); writeErr != nil {
+		status.MarkReconciling(v1beta1.ReasonApplyFailed, p.redact(writeErr.Error()))
 		return
 	}
 
@@ -59,14 +59,14 @@ func (p *pass) markReadiness(ctx context.Context, status *v1beta1.InferenceServi
 			}
 			waiting = append(waiting, cmp.Or(c.Waiting, "Waiting for the "+w.Component+"."))
 			if held := p.delay(w); held != nil && delay == nil {
-				delay = of(w, held)
+				delay = withComponent(w, held)
 			}
 		} else {
 			notes = append(notes, p.podNotes(w)...)
 		}
 		notes = append(notes, c.Notes...)
 	}
-	notes = append(notes, p.leftOut...)
+	notes = append(notes, p.skippedNotes...)
 	if len(waiting) == 0 && (len(p.keys.postponed) > 0 || p.unprotected() != "") {
 		waiting = []string{"Waiting for the pods from before the change of spec.auth to stop."}
 	}
@@ -86,7 +86,7 @@ func (p *pass) markReadiness(ctx context.Context, status *v1beta1.InferenceServi
 		p.recheckWithin(time.Millisecond)
 	case judged != nil && judged.Phase == v1beta1.RolloutJudging:
 		status.MarkReconciling(v1beta1.ReasonJudging, sentences(p.judges[v1beta1.Predictor].step(), judged.Message))
-	case !p.arrived(ctx, report):
+	case !p.addressesReady(ctx, report):
 		status.MarkReconciling(v1beta1.ReasonProgressing, "Waiting for the address to answer.")
 	case slices.ContainsFunc(p.workloads, workload.Workload.Canary):
 		if judged != nil && judged.Phase == v1beta1.RolloutHeld {
@@ -127,7 +127,7 @@ func (p *pass) shares() (text string) {
 
 func (p *pass) markServing(status *v1beta1.InferenceServiceStatus) {
 	serving := deployer.NotServing
-	if holder := p.holder(); holder != nil {
+	if holder := p.addressHolder(); holder != nil {
 		serving = p.serving(holder)
 	}
 	ready := status.Condition(v1beta1.ConditionReady)

@@ -15,8 +15,8 @@ import (
 // The service's one address leads to its front component. A transformer that is added takes the address
 // only once it is ready, and one that is removed stays until the address has left it.
 
-// lingerTime is how long a removed component is kept after that, while ingresses and nodes catch up.
-const lingerTime = 10 * time.Second
+// removalGracePeriod is how long a removed component is kept after that, while ingresses and nodes catch up.
+const removalGracePeriod = 10 * time.Second
 
 func (p *pass) has(component string) bool {
 	return slices.ContainsFunc(p.workloads, func(w workload.Workload) bool { return w.Component == component })
@@ -46,8 +46,8 @@ func (p *pass) admitTransformer() {
 	}
 }
 
-// lingers reports whether an object that is not planned must stay for now.
-func (p *pass) lingers(object client.Object) bool {
+// inGracePeriod reports whether an object that is not planned must stay for now.
+func (p *pass) inGracePeriod(object client.Object) bool {
 	component := object.GetLabels()[v1beta1.ComponentLabel]
 	if _, inSpec := p.isvc.Spec.Component(component); inSpec {
 		return !p.has(component) // it is left out of the plan, for want of any template
@@ -56,7 +56,7 @@ func (p *pass) lingers(object client.Object) bool {
 		return false
 	}
 	front := p.report(p.target).Components[p.frontOf(p.target)]
-	return p.keepFor(object, lingerTime, front.Serving == deployer.ServingAsBefore)
+	return p.keepFor(object, removalGracePeriod, front.Serving == deployer.ServingAsBefore)
 }
 
 // keepFor reports whether less than a time has passed since the first call for an object, or the last with

@@ -35,8 +35,8 @@ func (p *pass) addresses(m *mode) []client.Object {
 	})
 }
 
-// holder returns the mode that has the service's address, or is about to. It is nil if there is none.
-func (p *pass) holder() *mode {
+// addressHolder returns the mode that has the service's address, or is about to. It is nil if there is none.
+func (p *pass) addressHolder() *mode {
 	old := p.oldModes()
 	if i := slices.IndexFunc(old, func(m *mode) bool { return len(p.addresses(m)) > 0 }); i >= 0 {
 		return old[i]
@@ -49,7 +49,7 @@ func (p *pass) holder() *mode {
 
 // releaseAddress is steps 1 and 2. An old mode that does not serve is not worth waiting for.
 func (p *pass) releaseAddress(ctx context.Context) error {
-	holder := p.holder()
+	holder := p.addressHolder()
 	if holder == p.target {
 		return nil
 	}
@@ -80,11 +80,11 @@ func (p *pass) releaseAddress(ctx context.Context) error {
 		p.removed.Delete(object.GetUID())
 	}
 	p.forward(ctx, holder, false)
-	return p.bequeathAddresses(ctx, holder)
+	return p.transferAddresses(ctx, holder)
 }
 
-// bequeathAddresses gives the holder's addresses to the target where it can use them, and deletes the others.
-func (p *pass) bequeathAddresses(ctx context.Context, holder *mode) error {
+// transferAddresses gives the holder's addresses to the target where it can use them, and deletes the others.
+func (p *pass) transferAddresses(ctx context.Context, holder *mode) error {
 	heir, inherits := p.target.Deployer.(deployer.Heir)
 	for _, address := range p.addresses(holder) {
 		edit := deployer.Edit{From: address}
@@ -121,7 +121,7 @@ func (p *pass) claimAddress(ctx context.Context, holder *mode) error {
 
 // retireOldModes is step 3. It also clears away a mode that was given up while it stood by.
 func (p *pass) retireOldModes(ctx context.Context) error {
-	holder := p.holder()
+	holder := p.addressHolder()
 	for _, m := range p.oldModes() {
 		if m != holder && (holder != p.target || !p.handingOver(ctx, m)) {
 			p.forward(ctx, m, true)
@@ -145,18 +145,18 @@ func (p *pass) handingOver(ctx context.Context, old *mode) bool {
 	if _, forwards := old.Deployer.(deployer.Forwarder); !forwards {
 		return false
 	}
-	if p.keepFor(slices.MinFunc(p.owned(old), byUID), loadTime, false) {
+	if p.keepFor(slices.MinFunc(p.owned(old), byUID), propagationTime, false) {
 		return true
 	}
 	if p.forward(ctx, old, true) {
-		p.removed.Set(forwardedKey(p.isvc.UID), true, lingerTime)
+		p.removed.Set(forwardedKey(p.isvc.UID), true, removalGracePeriod)
 	}
 	// The entry expires by itself, and the service is polled until then.
 	_, lately := p.removed.Get(forwardedKey(p.isvc.UID))
 	return lately
 }
 
-// forwardedKey in reconciler.removed says that a service's requests have been forwarded for less than lingerTime.
+// forwardedKey in reconciler.removed says that a service's requests have been forwarded for less than removalGracePeriod.
 type forwardedKey types.UID
 
 func byUID(a, b client.Object) int { return cmp.Compare(a.GetUID(), b.GetUID()) }
@@ -174,11 +174,11 @@ func (p *pass) forward(ctx context.Context, old *mode, loaded bool) (changed boo
 	return changed
 }
 
-// loadTime is how long nodes and ingresses may take to load an address.
-const loadTime = 3 * time.Second
+// propagationTime is how long nodes and ingresses may take to load an address.
+const propagationTime = 3 * time.Second
 
 func isNew(address client.Object) bool {
-	return time.Since(address.GetCreationTimestamp().Time) < loadTime
+	return time.Since(address.GetCreationTimestamp().Time) < propagationTime
 }
 
 func (p *pass) deleteAll(ctx context.Context, m *mode, objects []client.Object) error {

@@ -54,7 +54,7 @@ func newJudge(isvc *v1beta1.InferenceService, w workload.Workload, h history.His
 		j.passed, _ = progressOf(h[:len(h)-1], w.Candidate.Hash) // it is only shown
 	default:
 		// resolveKeys lets other keys through only with the baseline's own model.
-		j.state.WayBack = h.HasServed(&isvc.Spec.Predictor, w.Candidate.Hash) || w.Baseline != nil && keysOf(w.Baseline) != keysOf(&w.Candidate)
+		j.state.IsRollback = h.HasServed(&isvc.Spec.Predictor, w.Candidate.Hash) || w.Baseline != nil && keysOf(w.Baseline) != keysOf(&w.Candidate)
 		j.state.Progress, err = progressOf(h, w.Candidate.Hash)
 	}
 	j.decision = rollout.Decide(j.state)
@@ -69,8 +69,8 @@ func progressOf(h history.History, candidate string) (rollout.Progress, error) {
 	return rollout.Progress{}, err
 }
 
-// seePod takes note of one of the component's pods that is not terminating.
-func (j *judge) seePod(pod *corev1.Pod) {
+// observePod takes note of one of the component's pods that is not terminating.
+func (j *judge) observePod(pod *corev1.Pod) {
 	switch template := pod.Labels[v1beta1.TemplateLabel]; {
 	case j.decision.Phase == "":
 	case template == j.state.Candidate.Hash:
@@ -146,7 +146,7 @@ func (j *judge) status() *v1beta1.RolloutStatus {
 	status := j.state.Policy.Status(j.decision.Phase, j.decision.Progress)
 	if j.decision.Collecting() {
 		_, shown := j.findings()
-		status.Message, status.Evidence = sentences(j.waiting(shown), shown.Counts.Coarse(j.decision.Progress.Limits)), rollout.Summarize(shown.Counts)
+		status.Message, status.Evidence = sentences(j.waiting(shown), shown.Counts.ToleranceWarning(j.decision.Progress.Limits)), rollout.Summarize(shown.Counts)
 	}
 	return status
 }

@@ -25,8 +25,8 @@ import (
 // callOrder has each component before those that it calls.
 var callOrder = []string{v1beta1.Transformer, v1beta1.Explainer, v1beta1.Predictor}
 
-// lastAnswerTime is how long a pod that has been told to stop may still be sent requests.
-const lastAnswerTime = 10 * time.Second
+// drainTime is how long a pod that has been told to stop may still be sent requests.
+const drainTime = 10 * time.Second
 
 // keyState is where a service stands with spec.auth.
 type keyState struct {
@@ -34,12 +34,12 @@ type keyState struct {
 	inUse map[string][]string
 	// postponed has the hashes of the candidates that wait for another component.
 	postponed map[string]string
-	// refusal holds every candidate back. blocked holds back only the change of spec.auth.
-	refusal, blocked *deployer.Failure
+	// specError holds every candidate back. blocked holds back only the change of spec.auth.
+	specError, blocked *deployer.Failure
 	// lockedOut is true while the pods that serve have no caller's key.
 	lockedOut bool
-	// noCopies is why a baseline's copies would be refused.
-	noCopies error
+	// ownKeyErr is why a baseline's copies would be refused.
+	ownKeyErr error
 }
 
 // templateWith resolves a component as if spec.auth named a Secret, or none. It is empty if that fails.
@@ -61,7 +61,7 @@ func (p *pass) resolveKeys(ctx context.Context, with templateWith) error {
 		splits := w.CanaryPercent != nil || rollout.PolicyOf(p.isvc, w.Component) != nil
 		return changes(w) && splits && w.Candidate.Hash != "" && with(w.Component, keysOf(w.Baseline)).Hash != w.Baseline.Hash
 	}); i >= 0 {
-		return p.keepKeys(ctx, p.workloads[i], with)
+		return p.blockKeyChange(ctx, p.workloads[i], with)
 	}
 	for i, w := range p.workloads {
 		if !changes(w) {
@@ -95,7 +95,7 @@ func (p *pass) observeKeys(ctx context.Context) error {
 	for i := range pods.Items {
 		pod := &pods.Items[i]
 		if pod.DeletionTimestamp != nil {
-			left := lastAnswerTime - time.Since(toldToStop(pod))
+			left := drainTime - time.Since(terminationStart(pod))
 			if p.recheckWithin(left); left <= 0 {
 				continue
 			}
@@ -113,8 +113,8 @@ func (k keyState) use(pod *metav1.ObjectMeta, spec *corev1.PodSpec) {
 	}
 }
 
-// keepKeys refuses the change, and lets a component's canary go on under the keys that it has.
-func (p *pass) keepKeys(ctx context.Context, canary workload.Workload, with templateWith) error {
+// blockKeyChange refuses the change, and lets a component's canary go on under the keys that it has.
+func (p *pass) blockKeyChange(ctx context.Context, canary workload.Workload, with templateWith) error {
 	p.keys.blocked = &deployer.Failure{
 		Reason: v1beta1.ReasonInvalidSpec,
 		Message: fmt.Sprintf("spec.auth: it cannot change while the %s has a canary or a judged candidate. It takes effect once that is promoted or undone: "+
@@ -123,7 +123,7 @@ func (p *pass) keepKeys(ctx context.Context, canary workload.Workload, with temp
 	for i, w := range p.workloads {
 		p.workloads[i].Candidate = with(w.Component, keysOf(cmp.Or(w.Baseline, canary.Baseline)))
 		if p.workloads[i].Candidate.Hash == "" {
-			p.keys.refusal = &deployer.Failure{
+			p.keys.specError = &deployer.Failure{
 				Reason:  v1beta1.ReasonInvalidSpec,
 				Message: fmt.Sprintf("spec.auth: the new %s cannot run with the keys that it has now: undo that change, and change auth in an edit of its own", w.Component),
 			}
@@ -157,14 +157,14 @@ func (p *pass) checkSecret(ctx context.Context, name string) error {
 	}
 	problem := secret.lacksCallers(p.isvc.Name)
 	p.keys.lockedOut = problem != nil && slices.Equal(p.keys.inUse[p.isvc.Spec.Front()], []string{name})
-	p.keys.noCopies = secret.lacksOwn(p.isvc.Name)
+	p.keys.ownKeyErr = secret.lacksOwn(p.isvc.Name)
 	if problem == nil && len(p.workloads) > 1 {
 		if problem, err = p.ownKeyProblem(ctx, secret); err != nil {
 			return err
 		}
 	}
 	if problem != nil {
-		p.keys.refusal = &deployer.Failure{Reason: v1beta1.ReasonMissingReference, Message: problem.Error()}
+		p.keys.specError = &deployer.Failure{Reason: v1beta1.ReasonMissingReference, Message: problem.Error()}
 		for i := range p.workloads {
 			p.workloads[i].Candidate = workload.Template{}
 		}

@@ -37,7 +37,7 @@ type kind struct {
 	owned  bool
 	// optional kinds are observed only while held is true.
 	optional bool
-	held     *atomic.Bool
+	cached   *atomic.Bool
 }
 
 type modes struct {
@@ -80,7 +80,7 @@ func newMode(scheme *runtime.Scheme, d deployer.Deployer) (*mode, error) {
 			return nil, errors.Join(fmt.Errorf("%s has no list type", gvk.Kind), err)
 		}
 		m.kinds = append(m.kinds, kind{
-			gvk: gvk, object: object, list: list, owned: i < len(m.Owns)+len(m.MayOwn), held: &atomic.Bool{},
+			gvk: gvk, object: object, list: list, owned: i < len(m.Owns)+len(m.MayOwn), cached: &atomic.Bool{},
 			optional: !slices.ContainsFunc(slices.Concat(m.Owns, m.Observes), func(needed client.Object) bool { return sameKind(needed, object) }),
 		})
 	}
@@ -98,8 +98,8 @@ func (ms *modes) available() []*mode {
 	return slices.DeleteFunc(slices.Clone(ms.all), func(m *mode) bool { return !m.watched.Load() })
 }
 
-// unread returns a mode that a service runs in or asks for, and whose objects may exist but cannot be seen.
-func (ms *modes) unread(isvc *v1beta1.InferenceService, available []*mode) *mode {
+// unsynced returns a mode that a service runs in or asks for, and whose objects may exist but cannot be seen.
+func (ms *modes) unsynced(isvc *v1beta1.InferenceService, available []*mode) *mode {
 	names := []string{validation.Mode(isvc, ms.fallback)}
 	if isvc.Status.Address != nil {
 		names = append(names, isvc.Status.Mode)
@@ -132,14 +132,14 @@ func (ms *modes) pick(isvc *v1beta1.InferenceService, available []*mode) (*mode,
 	}
 }
 
-// canDoWithout reports whether an object is of an optional kind.
-func (m *mode) canDoWithout(object client.Object) bool {
+// isOptional reports whether an object is of an optional kind.
+func (m *mode) isOptional(object client.Object) bool {
 	return slices.ContainsFunc(m.kinds, func(k kind) bool { return k.optional && sameKind(k.object, object) })
 }
 
 // lacks reports whether an object is of an optional kind that the manager cannot list.
 func (m *mode) lacks(object client.Object) bool {
-	return slices.ContainsFunc(m.kinds, func(k kind) bool { return k.optional && !k.held.Load() && sameKind(k.object, object) })
+	return slices.ContainsFunc(m.kinds, func(k kind) bool { return k.optional && !k.cached.Load() && sameKind(k.object, object) })
 }
 
 func (m *mode) requirement() string {

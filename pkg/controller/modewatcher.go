@@ -25,10 +25,10 @@ import (
 const (
 	// discoveryPeriod is how soon a mode is noticed once its kinds are installed.
 	discoveryPeriod = 3 * time.Second
-	// fillWait is how long one round waits for a mode's kinds, and so the longest that one mode holds up another.
-	fillWait = 2 * time.Second
-	// fillLimit is how long they may take before the mode's services say so, as when the role lacks a kind.
-	fillLimit = 20 * time.Second
+	// syncWait is how long one round waits for a mode's kinds, and so the longest that one mode holds up another.
+	syncWait = 2 * time.Second
+	// syncTimeout is how long they may take before the mode's services say so, as when the role lacks a kind.
+	syncTimeout = 20 * time.Second
 )
 
 type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
@@ -42,8 +42,8 @@ type modeWatcher struct {
 	// informers has the kinds that the cache is asked to hold, and watched those that it does hold.
 	informers map[schema.GroupVersionKind]cache.Informer
 	watched   map[schema.GroupVersionKind]bool
-	// unreadSince is when each mode was first neither available nor absent.
-	unreadSince map[*mode]time.Time
+	// unsyncedSince is when each mode was first neither available nor absent.
+	unsyncedSince map[*mode]time.Time
 	// checked is closed after the first round.
 	checked chan struct{}
 }
@@ -52,7 +52,7 @@ var _ source.SyncingSource = (*modeWatcher)(nil)
 
 func newModeWatcher(r *reconciler, c cache.Cache, apis discovery.DiscoveryInterface) *modeWatcher {
 	return &modeWatcher{
-		reconciler: r, cache: c, apis: apis, checked: make(chan struct{}), unreadSince: map[*mode]time.Time{},
+		reconciler: r, cache: c, apis: apis, checked: make(chan struct{}), unsyncedSince: map[*mode]time.Time{},
 		informers: map[schema.GroupVersionKind]cache.Informer{}, watched: map[schema.GroupVersionKind]bool{},
 	}
 }
@@ -102,7 +102,7 @@ func (w *modeWatcher) follow(ctx context.Context, m *mode, q queue) {
 	if err != nil {
 		log.FromContext(ctx).Error(err, "finding out whether the cluster can run a mode", "mode", m.Mode)
 	}
-	w.judge(m, err)
+	w.updateProblem(m, err)
 	if describe() != before {
 		log.FromContext(ctx).Info("a mode's availability changed", "mode", m.Mode, "available", m.watched.Load())
 		for _, request := range w.servicesIn(ctx, "") {
@@ -111,15 +111,15 @@ func (w *modeWatcher) follow(ctx context.Context, m *mode, q queue) {
 	}
 }
 
-func (w *modeWatcher) judge(m *mode, err error) {
-	since, known := w.unreadSince[m]
+func (w *modeWatcher) updateProblem(m *mode, err error) {
+	since, known := w.unsyncedSince[m]
 	switch {
 	case m.watched.Load() || m.absent.Load():
-		delete(w.unreadSince, m)
+		delete(w.unsyncedSince, m)
 		m.problem.Store(nil)
 	case !known:
-		w.unreadSince[m] = time.Now()
-	case time.Since(since) >= fillLimit && m.problem.Load() == nil:
+		w.unsyncedSince[m] = time.Now()
+	case time.Since(since) >= syncTimeout && m.problem.Load() == nil:
 		m.problem.Store(ptr.To(fmt.Sprintf("The manager cannot read what %s mode needs (%v), and leaves this service as it is. "+
 			"Check its role, and its log: kubectl -n salver-system logs deployment/salver-manager.", m.Mode, err)))
 	}
@@ -128,7 +128,7 @@ func (w *modeWatcher) judge(m *mode, err error) {
 // forget stops watching kinds that have gone. They go one by one, so some are missed only after their mode.
 func (w *modeWatcher) forget(ctx context.Context, missing []kind) (err error) {
 	for _, k := range missing {
-		k.held.Store(false)
+		k.cached.Store(false)
 		if w.informers[k.gvk] != nil {
 			delete(w.informers, k.gvk)
 			delete(w.watched, k.gvk)
@@ -171,7 +171,7 @@ func (w *modeWatcher) watch(ctx context.Context, m *mode, missing []kind, q queu
 			w.informers[k.gvk] = informer
 		}
 	}
-	filling, cancel := context.WithTimeout(ctx, fillWait)
+	filling, cancel := context.WithTimeout(ctx, syncWait)
 	defer cancel()
 	for _, k := range kinds {
 		switch informer := w.informers[k.gvk]; {
@@ -181,7 +181,7 @@ func (w *modeWatcher) watch(ctx context.Context, m *mode, missing []kind, q queu
 			if err := w.cache.IndexField(ctx, k.object, serviceIndex, serviceOf); err != nil {
 				return err
 			}
-			k.held.Store(true) // before the first event
+			k.cached.Store(true) // before the first event
 			var events source.Source = &source.Informer{Informer: informer, Handler: byLabel}
 			if isBudget(k.object) {
 				events = w.budgetEvents(informer)
@@ -192,7 +192,7 @@ func (w *modeWatcher) watch(ctx context.Context, m *mode, missing []kind, q queu
 		case !k.optional:
 			return fmt.Errorf("it cannot list the kind %s", k.gvk.GroupKind())
 		}
-		k.held.Store(w.watched[k.gvk])
+		k.cached.Store(w.watched[k.gvk])
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func (p *pass) observeObjects(ctx context.Context, m *mode) error {
 	observed := p.observed[m.Mode]
 	observed.Objects = nil
 	for _, kind := range m.kinds {
-		if kind.optional && !kind.held.Load() {
+		if kind.optional && !kind.cached.Load() {
 			continue
 		}
 		list := kind.list.DeepCopyObject().(client.ObjectList)

@@ -24,9 +24,9 @@ type poll struct{ first, last time.Duration }
 // after returns the wait in a state that has lasted for a time. A cure is noticed at most a quarter of that late.
 func (p poll) after(lasted time.Duration) time.Duration { return min(max(lasted/4, p.first), p.last) }
 
-// pacer times each service's next pass. It is also the queue's rate limiter, as a pass that returns an
+// requeuer times each service's next pass. It is also the queue's rate limiter, as a pass that returns an
 // error, and so is counted as one, cannot ask for a time by itself.
-type pacer struct {
+type requeuer struct {
 	workqueue.TypedRateLimiter[ctrl.Request]
 	// states has each request's state, and waits the wait after its failed write.
 	states, waits *cache.Expiring
@@ -37,15 +37,15 @@ type state struct {
 	since       time.Time
 }
 
-func newPacer() *pacer {
-	return &pacer{
+func newRequeuer() *requeuer {
+	return &requeuer{
 		TypedRateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](10*time.Millisecond, 30*time.Second),
 		states:           cache.NewExpiring(), waits: cache.NewExpiring(),
 	}
 }
 
 // lasted returns how long a service has been in a state.
-func (p *pacer) lasted(request ctrl.Request, description string) time.Duration {
+func (p *requeuer) lasted(request ctrl.Request, description string) time.Duration {
 	current := state{description, time.Now()}
 	if known, ok := p.states.Get(request); ok && known.(state).description == description {
 		current = known.(state)
@@ -54,12 +54,12 @@ func (p *pacer) lasted(request ctrl.Request, description string) time.Duration {
 	return time.Since(current.since)
 }
 
-func (p *pacer) retryAfter(request ctrl.Request, wait time.Duration) {
+func (p *requeuer) retryAfter(request ctrl.Request, wait time.Duration) {
 	p.waits.Set(request, wait, time.Minute)
 }
 
 // When implements workqueue.TypedRateLimiter.
-func (p *pacer) When(request ctrl.Request) time.Duration {
+func (p *requeuer) When(request ctrl.Request) time.Duration {
 	if wait, ok := p.waits.Get(request); ok {
 		p.waits.Delete(request)
 		return wait.(time.Duration)
@@ -74,10 +74,10 @@ func (p *pass) nextPass(request ctrl.Request, status *v1beta1.InferenceServiceSt
 	case status.IsTrue(v1beta1.ConditionStalled):
 		rate = pollStalled
 	case !status.IsTrue(v1beta1.ConditionReconciling) && p.applyErr == nil:
-		p.pace.states.Delete(request)
+		p.requeuer.states.Delete(request)
 		return p.recheckAfter
 	}
-	wait := rate.after(p.pace.lasted(request, fmt.Sprint(p.isvc.UID, status.ObservedGeneration, status.Condition(v1beta1.ConditionReady).Reason)))
+	wait := rate.after(p.requeuer.lasted(request, fmt.Sprint(p.isvc.UID, status.ObservedGeneration, status.Condition(v1beta1.ConditionReady).Reason)))
 	return min(wait, cmp.Or(p.recheckAfter, wait))
 }
 

@@ -12,12 +12,12 @@ import (
 
 func TestAStalledServiceIsPolledLessAndLessUntilSomethingChanges(t *testing.T) {
 	g, request := NewWithT(t), ctrl.Request{}
-	p := &pass{reconciler: &reconciler{pace: newPacer()}, isvc: &v1beta1.InferenceService{}}
+	p := &pass{reconciler: &reconciler{requeuer: newRequeuer()}, isvc: &v1beta1.InferenceService{}}
 	status := &v1beta1.InferenceServiceStatus{}
 	status.MarkStalled(v1beta1.ReasonNotOwned, "")
 	after := func(lasted time.Duration) time.Duration {
-		known, _ := p.pace.states.Get(request)
-		p.pace.states.Set(request, state{known.(state).description, time.Now().Add(-lasted)}, time.Hour)
+		known, _ := p.requeuer.states.Get(request)
+		p.requeuer.states.Set(request, state{known.(state).description, time.Now().Add(-lasted)}, time.Hour)
 		return p.nextPass(request, status).Round(time.Second)
 	}
 	g.Expect(p.nextPass(request, status)).To(Equal(5 * time.Second))
@@ -35,8 +35,8 @@ func TestAStalledServiceIsPolledLessAndLessUntilSomethingChanges(t *testing.T) {
 }
 
 func TestAFailedWriteKeepsThePassesOwnWait(t *testing.T) {
-	g, pace, request := NewWithT(t), newPacer(), ctrl.Request{}
-	pace.retryAfter(request, time.Minute)
-	g.Expect(pace.When(request)).To(Equal(time.Minute))
-	g.Expect(pace.When(request)).To(Equal(10*time.Millisecond), "any other error is retried at once")
+	g, requeuer, request := NewWithT(t), newRequeuer(), ctrl.Request{}
+	requeuer.retryAfter(request, time.Minute)
+	g.Expect(requeuer.When(request)).To(Equal(time.Minute))
+	g.Expect(requeuer.When(request)).To(Equal(10*time.Millisecond), "any other error is retried at once")
 }

@@ -53,17 +53,17 @@ func (p *pass) observePods(ctx context.Context) error {
 		case pod.DeletionTimestamp == nil:
 			observed.Pods = append(observed.Pods, p.diagnose(ctx, pod))
 			if j := p.judges[pod.Labels[v1beta1.ComponentLabel]]; j != nil {
-				j.seePod(pod)
+				j.observePod(pod)
 			}
 		case diagnosis.ServerStatus(pod).State.Running != nil:
-			observed.Terminating = append(observed.Terminating, deployer.TerminatingPod{Labels: pod.Labels, Since: toldToStop(pod)})
+			observed.Terminating = append(observed.Terminating, deployer.TerminatingPod{Labels: pod.Labels, Since: terminationStart(pod)})
 		}
 		p.observed[mode] = observed
 	}
 	return nil
 }
 
-func toldToStop(pod *corev1.Pod) time.Time {
+func terminationStart(pod *corev1.Pod) time.Time {
 	return pod.DeletionTimestamp.Add(-time.Duration(ptr.Deref(pod.DeletionGracePeriodSeconds, 0)) * time.Second)
 }
 

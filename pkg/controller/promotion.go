@@ -27,7 +27,7 @@ func (p *pass) promote(ctx context.Context) {
 		before := j.decision
 		j.accept(d)
 		w.Rollout = d.Rollout
-		p.announceDecision(*w, before, d)
+		p.emitDecision(*w, before, d)
 		p.recheckWithin(j.untilStepEnds())
 		p.fail(p.histories[w.Component].Tidy(ctx, p.client, p.isvc))
 	}
@@ -46,7 +46,7 @@ func (p *pass) record(ctx context.Context, w workload.Workload, d rollout.Decisi
 	return err
 }
 
-func (p *pass) announceDecision(w workload.Workload, before, d rollout.Decision) {
+func (p *pass) emitDecision(w workload.Workload, before, d rollout.Decision) {
 	if verdict := d.Progress.Verdict; verdict != "" && verdict != before.Progress.Verdict {
 		rolloutVerdicts.WithLabelValues(w.Namespace, w.Service, strings.ToLower(verdict)).Inc()
 	}

@@ -35,12 +35,12 @@ type reconciler struct {
 	events record.EventRecorder
 	modes  *modes
 	// removed has, by an object's UID, when it was first seen to be no longer needed.
-	removed *cache.Expiring
-	pace    *pacer
+	removed  *cache.Expiring
+	requeuer *requeuer
 	// prober is nil if no address is to be called. arrivals has each service's check, by its UID.
-	prober   *probe.Prober
-	arrivals *cache.Expiring
-	woken    chan event.GenericEvent
+	prober        *probe.Prober
+	addressChecks *cache.Expiring
+	enqueued      chan event.GenericEvent
 	// collector has the evidence of the rollouts that are being judged.
 	collector *collect.Collector
 }
@@ -65,13 +65,13 @@ type pass struct {
 	target *mode
 	// standby is true while another mode keeps the address.
 	standby bool
-	// refusal is why the spec cannot be rolled out.
-	refusal *deployer.Failure
+	// specError is why the spec cannot be rolled out.
+	specError *deployer.Failure
 	// applyErr is what went wrong in writing the plan.
 	applyErr error
-	// planned is true once the target's plan has been applied. leftOut says which of its optional objects were refused.
-	planned bool
-	leftOut []string
+	// planned is true once the target's plan has been applied. skippedNotes says which of its optional objects were refused.
+	planned      bool
+	skippedNotes []string
 	// externalScaler says whose autoscaler drives a workload, if anyone's does.
 	externalScaler string
 	// transformerReady lets a new transformer take the address.
@@ -89,8 +89,8 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		}
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	if unread := r.modes.unread(p.isvc, p.available); unread != nil {
-		return ctrl.Result{}, p.awaitMode(ctx, unread)
+	if unsynced := r.modes.unsynced(p.isvc, p.available); unsynced != nil {
+		return ctrl.Result{}, p.awaitMode(ctx, unsynced)
 	}
 	if err := p.observe(ctx); err != nil {
 		return ctrl.Result{}, err
@@ -114,17 +114,17 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	}
 	wait := p.nextPass(request, status)
 	// The service goes with its namespace, and until then every new object is refused.
-	if fault := p.fault(); fault != nil && !apierrors.HasStatusCause(fault, corev1.NamespaceTerminatingCause) {
-		r.pace.retryAfter(request, wait)
-		return ctrl.Result{}, errors.New(p.redact(fault.Error()))
+	if writeErr := p.retryableError(); writeErr != nil && !apierrors.HasStatusCause(writeErr, corev1.NamespaceTerminatingCause) {
+		r.requeuer.retryAfter(request, wait)
+		return ctrl.Result{}, errors.New(p.redact(writeErr.Error()))
 	}
 	return ctrl.Result{RequeueAfter: wait}, nil
 }
 
-// wake asks for a pass from outside one.
-func (r *reconciler) wake(ctx context.Context, isvc client.Object) {
+// enqueue asks for a pass from outside one.
+func (r *reconciler) enqueue(ctx context.Context, isvc client.Object) {
 	select {
-	case r.woken <- event.GenericEvent{Object: isvc}:
+	case r.enqueued <- event.GenericEvent{Object: isvc}:
 	case <-ctx.Done():
 	}
 }

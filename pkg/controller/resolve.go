@@ -24,7 +24,7 @@ func (p *pass) resolve(ctx context.Context) error {
 	}
 	var templateErr, historyErr error
 	p.judges = map[string]*judge{}
-	secrets := &vault{pass: p, ctx: ctx, read: map[string]*workload.Secret{}}
+	secrets := &secretReader{pass: p, ctx: ctx, read: map[string]*workload.Secret{}}
 	for _, component := range p.isvc.Spec.Components() {
 		w := workload.Of(p.isvc, component)
 		w.Candidate, err = workload.ResolveComponent(p.isvc, component, catalog, secrets)
@@ -50,27 +50,27 @@ func (p *pass) resolve(ctx context.Context) error {
 	}
 	for i, w := range p.workloads {
 		j, err := newJudge(p.isvc, w, p.histories[w.Component], p.collector)
-		j.problem, historyErr = p.keys.noCopies, cmp.Or(historyErr, err)
+		j.problem, historyErr = p.keys.ownKeyErr, cmp.Or(historyErr, err)
 		p.judges[w.Component], p.workloads[i].Rollout = j, j.decision.Rollout
 	}
 	if len(secrets.read) > 0 {
 		p.recheckWithin(pollSecrets)
 	}
 
-	target, refusal := p.modes.pick(p.isvc, p.available)
-	if refusal != nil {
-		p.refusal = refusal
+	target, specError := p.modes.pick(p.isvc, p.available)
+	if specError != nil {
+		p.specError = specError
 		return nil
 	}
 	if err := validation.Check(p.isvc, target.Description); err != nil {
-		p.refuse(v1beta1.ReasonInvalidSpec, err)
+		p.rejectSpec(v1beta1.ReasonInvalidSpec, err)
 		return nil
 	}
 	if historyErr != nil {
-		p.refuse(v1beta1.ReasonHistoryUnreadable, historyErr)
+		p.rejectSpec(v1beta1.ReasonHistoryUnreadable, historyErr)
 		return nil
 	}
-	p.target, p.refusal = target, p.keys.refusal
+	p.target, p.specError = target, p.keys.specError
 	if templateErr != nil {
 		reason := v1beta1.ReasonInvalidSpec
 		if errors.As(templateErr, &workload.RuntimeError{}) {
@@ -78,13 +78,13 @@ func (p *pass) resolve(ctx context.Context) error {
 		} else if errors.As(templateErr, &workload.ReferenceError{}) {
 			reason = v1beta1.ReasonMissingReference
 		}
-		p.refuse(reason, templateErr)
+		p.rejectSpec(reason, templateErr)
 	}
 	return nil
 }
 
-func (p *pass) refuse(reason string, err error) {
-	p.refusal = &deployer.Failure{Reason: reason, Message: err.Error()}
+func (p *pass) rejectSpec(reason string, err error) {
+	p.specError = &deployer.Failure{Reason: reason, Message: err.Error()}
 }
 
 func (p *pass) catalog(ctx context.Context) (catalog runtimes.Catalog, err error) {

@@ -18,13 +18,13 @@ import (
 // rollOut takes the service one step towards its spec. What cannot be written goes to p.applyErr, and
 // so to the status; it returns only errors in reading.
 func (p *pass) rollOut(ctx context.Context) error {
-	if p.refusal != nil && len(p.oldModes()) > 0 {
+	if p.specError != nil && len(p.oldModes()) > 0 {
 		return nil
 	}
 	p.forgetRemoved(ctx)
 	p.promote(ctx)
 	p.admitTransformer()
-	if p.refusal != nil {
+	if p.specError != nil {
 		return p.holdBaselines(ctx, func(w workload.Workload) bool { return w.Candidate.Hash == "" })
 	}
 	if err := p.releaseAddress(ctx); err != nil {
@@ -67,11 +67,11 @@ func (p *pass) holdBaselines(ctx context.Context, failed func(workload.Workload)
 func (p *pass) applyPlan(ctx context.Context) error {
 	plan, err := p.target.Plan(p.service(p.target), p.observed[p.target.Mode])
 	if err != nil {
-		p.refuse(v1beta1.ReasonInvalidSpec, err)
+		p.rejectSpec(v1beta1.ReasonInvalidSpec, err)
 		return nil
 	}
 	p.recheckWithin(plan.RecheckAfter)
-	p.planned, p.leftOut = true, nil
+	p.planned, p.skippedNotes = true, nil
 	applier := p.applier(p.target)
 	for _, object := range slices.DeleteFunc(slices.Clone(plan.Objects), p.target.lacks) {
 		scaler, err := p.scalerOf(ctx, object, plan)
@@ -79,8 +79,8 @@ func (p *pass) applyPlan(ctx context.Context) error {
 			return err
 		}
 		err = applier.Apply(ctx, object, scaler)
-		if write, ok := errors.AsType[*apply.Error](err); ok && write.Refused() && p.target.canDoWithout(object) {
-			p.leftOut = append(p.leftOut, fmt.Sprintf("The cluster refuses the %s %s, so there is none: %v.", write.Kind, write.Name, write.Err))
+		if write, ok := errors.AsType[*apply.Error](err); ok && write.Refused() && p.target.isOptional(object) {
+			p.skippedNotes = append(p.skippedNotes, fmt.Sprintf("The cluster refuses the %s %s, so there is none: %v.", write.Kind, write.Name, write.Err))
 		} else {
 			p.fail(err)
 		}
@@ -89,14 +89,14 @@ func (p *pass) applyPlan(ctx context.Context) error {
 		p.fail(applier.Edit(ctx, edit))
 	}
 	for _, object := range p.owned(p.target) {
-		if !lists(plan, object) && !p.lingers(object) {
+		if !planIncludes(plan, object) && !p.inGracePeriod(object) {
 			p.fail(applier.Delete(ctx, object))
 		}
 	}
 	return p.observeObjects(ctx, p.target)
 }
 
-func lists(plan deployer.Plan, object client.Object) bool {
+func planIncludes(plan deployer.Plan, object client.Object) bool {
 	return slices.ContainsFunc(plan.Objects, func(planned client.Object) bool {
 		return sameKind(planned, object) && planned.GetName() == object.GetName()
 	})

@@ -109,7 +109,7 @@ func SetupWithOptions(ctx context.Context, mgr ctrl.Manager, options Options, de
 
 	r := &reconciler{
 		client: mgr.GetClient(), live: mgr.GetAPIReader(), events: mgr.GetEventRecorderFor("salver"), modes: ms,
-		removed: utilcache.NewExpiring(), pace: newPacer(), arrivals: utilcache.NewExpiring(), woken: make(chan event.GenericEvent),
+		removed: utilcache.NewExpiring(), requeuer: newRequeuer(), addressChecks: utilcache.NewExpiring(), enqueued: make(chan event.GenericEvent),
 		collector: &collect.Collector{Dial: cmp.Or[Dialer](options.Pods, &net.Dialer{}).DialContext},
 	}
 	if options.ProbeAddresses {
@@ -136,11 +136,11 @@ func SetupWithOptions(ctx context.Context, mgr ctrl.Manager, options Options, de
 		build = build.WatchesRawSource(&source.Informer{Informer: informer, Handler: handle})
 	}
 	return build.
-		WatchesRawSource(source.Channel(r.woken, &handler.EnqueueRequestForObject{})).
+		WatchesRawSource(source.Channel(r.enqueued, &handler.EnqueueRequestForObject{})).
 		WatchesRawSource(newModeWatcher(r, mgr.GetCache(), apis)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
-			RateLimiter:             r.pace,
+			RateLimiter:             r.requeuer,
 			// One process makes a new manager after each outage.
 			SkipNameValidation: ptr.To(true),
 		}).

@@ -28,7 +28,7 @@ func (p *pass) status(ctx context.Context) *v1beta1.InferenceServiceStatus {
 		Components:          map[string]v1beta1.ComponentStatus{},
 	}
 	var report deployer.Report
-	if holder := p.holder(); holder != nil {
+	if holder := p.addressHolder(); holder != nil {
 		report = p.report(holder)
 		status.Mode = holder.Mode
 		status.Address = &v1beta1.Address{URL: deployer.ClusterURL(p.isvc.Namespace, p.isvc.Name)}
@@ -46,7 +46,7 @@ func (p *pass) status(ctx context.Context) *v1beta1.InferenceServiceStatus {
 		}
 		if j := p.judges[w.Component]; w.Component == v1beta1.Predictor {
 			r, isvc := p.reconciler, p.isvc
-			j.collect(ctx, c.Traffic, func() { r.wake(ctx, isvc) })
+			j.collect(ctx, c.Traffic, func() { r.enqueue(ctx, isvc) })
 			if component.Rollout = j.status(); component.Rollout != nil {
 				component.Rollout.Message = p.redact(component.Rollout.Message)
 			}
@@ -141,15 +141,15 @@ func (p *pass) writeStatus(ctx context.Context, status *v1beta1.InferenceService
 	} else if err != nil {
 		return err
 	}
-	p.announce(status)
+	p.emitStatusEvent(status)
 	return fresh.Written(ctx, p.client, updated, updated.ResourceVersion)
 }
 
 // warnings are the reasons that get a Warning even while the service is only reconciling.
 var warnings = []string{v1beta1.ReasonApplyFailed, v1beta1.ReasonUnschedulable, v1beta1.ReasonEvicted}
 
-// announce emits an Event when the outcome changes, and none for the steps on the way.
-func (p *pass) announce(status *v1beta1.InferenceServiceStatus) {
+// emitStatusEvent emits an Event when the outcome changes, and none for the steps on the way.
+func (p *pass) emitStatusEvent(status *v1beta1.InferenceServiceStatus) {
 	was, is := p.isvc.Status.Condition(v1beta1.ConditionReady), status.Condition(v1beta1.ConditionReady)
 	switch {
 	case was != nil && was.Reason == is.Reason && was.Message == is.Message:

@@ -20,8 +20,8 @@ import (
 // pollSecrets is how soon a change to a Secret's keys or annotations is seen. Secrets are never watched or cached.
 const pollSecrets = 5 * time.Minute
 
-// vault is a workload.Vault for one pass.
-type vault struct {
+// secretReader is a workload.SecretReader for one pass.
+type secretReader struct {
 	*pass
 	ctx  context.Context
 	read map[string]*workload.Secret
@@ -29,7 +29,7 @@ type vault struct {
 	err error
 }
 
-func (v *vault) get(reader client.Reader, name string, object client.Object) (found bool) {
+func (v *secretReader) get(reader client.Reader, name string, object client.Object) (found bool) {
 	err := reader.Get(v.ctx, client.ObjectKey{Namespace: v.isvc.Namespace, Name: name}, object)
 	if client.IgnoreNotFound(err) != nil {
 		v.err = fmt.Errorf("reading the credentials: %w", err)
@@ -37,14 +37,14 @@ func (v *vault) get(reader client.Reader, name string, object client.Object) (fo
 	return err == nil
 }
 
-func (v *vault) Account(name string) (*corev1.ServiceAccount, error) {
+func (v *secretReader) Account(name string) (*corev1.ServiceAccount, error) {
 	if account := (&corev1.ServiceAccount{}); v.get(v.client, name, account) {
 		return account, nil
 	}
 	return nil, v.err
 }
 
-func (v *vault) Secret(name string) (*workload.Secret, error) {
+func (v *secretReader) Secret(name string) (*workload.Secret, error) {
 	if _, seen := v.read[name]; !seen && len(validation.IsDNS1123Subdomain(name)) == 0 {
 		v.read[name] = nil
 		if secret := (&corev1.Secret{}); v.get(v.live, name, secret) {

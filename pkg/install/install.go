@@ -91,7 +91,7 @@ func (in Installer) Install(ctx context.Context, s Settings) error {
 			return err
 		}
 	}
-	return in.pruneRights(ctx, objects)
+	return in.pruneRBAC(ctx, objects)
 }
 
 // awaitOldNamespace waits for one that an uninstall has just deleted, as nothing can be created in it.
@@ -210,8 +210,8 @@ func sameImage(ctx context.Context, before, after string) (bool, error) {
 	return old == current, err
 }
 
-// pruneRights deletes the roles and bindings that an installation with other namespaces has left.
-func (in Installer) pruneRights(ctx context.Context, keep []*unstructured.Unstructured) error {
+// pruneRBAC deletes the roles and bindings that an installation with other namespaces has left.
+func (in Installer) pruneRBAC(ctx context.Context, keep []*unstructured.Unstructured) error {
 	for _, kind := range []string{"RoleBinding", "ClusterRoleBinding", "ClusterRole"} {
 		list := &unstructured.UnstructuredList{}
 		list.SetGroupVersionKind(rbacv1.SchemeGroupVersion.WithKind(kind + "List"))

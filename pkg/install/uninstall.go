@@ -49,7 +49,7 @@ func (in Installer) Uninstall(ctx context.Context, force bool) error {
 	if err := in.remove(ctx, objects, metav1.DeletePropagationBackground); err != nil {
 		return err
 	}
-	return in.pruneRights(ctx, nil)
+	return in.pruneRBAC(ctx, nil)
 }
 
 func (in Installer) usersObjects(ctx context.Context, ours []*unstructured.Unstructured) (theirs []*unstructured.Unstructured, err error) {

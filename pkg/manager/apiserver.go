@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	retryPeriod = time.Second
-	answerLimit = 5 * time.Second
+	retryPeriod    = time.Second
+	requestTimeout = 5 * time.Second
 )
 
 type apiServer struct{ client rest.Interface }
@@ -28,7 +28,7 @@ func newAPIServer(config *rest.Config) (apiServer, error) {
 
 // ask counts a refusal as an answer, as waiting would not mend it.
 func (a apiServer) ask(ctx context.Context) error {
-	err := a.client.Get().AbsPath("/readyz").Timeout(answerLimit).MaxRetries(0).Do(ctx).Error()
+	err := a.client.Get().AbsPath("/readyz").Timeout(requestTimeout).MaxRetries(0).Do(ctx).Error()
 	if apierrors.IsUnauthorized(err) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {
 		return nil
 	}

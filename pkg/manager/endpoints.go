@@ -16,8 +16,8 @@ import (
 // serveEndpoints serves the probes and the metrics. They must outlast each controller-runtime manager, or the
 // kubelet would restart the container during an outage.
 func serveEndpoints(options Options, ready *atomic.Bool) (stop func(), err error) {
-	probes, figures := http.NewServeMux(), http.NewServeMux()
-	figures.Handle("/metrics", promhttp.HandlerFor(metrics.Registry, promhttp.HandlerOpts{}))
+	probes, metricsMux := http.NewServeMux(), http.NewServeMux()
+	metricsMux.Handle("/metrics", promhttp.HandlerFor(metrics.Registry, promhttp.HandlerOpts{}))
 	for path, checks := range map[string]map[string]healthz.Checker{
 		"/healthz": {"ping": healthz.Ping},
 		"/readyz": {"cache": func(*http.Request) error {
@@ -38,7 +38,7 @@ func serveEndpoints(options Options, ready *atomic.Bool) (stop func(), err error
 			_ = server.Close()
 		}
 	}
-	for _, server := range []*http.Server{{Addr: options.HealthAddress, Handler: probes}, {Addr: options.MetricsAddress, Handler: figures}} {
+	for _, server := range []*http.Server{{Addr: options.HealthAddress, Handler: probes}, {Addr: options.MetricsAddress, Handler: metricsMux}} {
 		if server.Addr == "" || server.Addr == "0" {
 			continue
 		}

@@ -101,7 +101,7 @@ func runTerm(ctx context.Context, options Options, deployers []deployer.Deployer
 		return false, fmt.Errorf("connecting to the cluster (are Salver's CRDs installed?): %w", err)
 	}
 	settings := controller.Options{DefaultMode: cmp.Or(options.DefaultMode, deployers[0].Describe().Mode), ProbeAddresses: options.ProbeAddresses, Pods: options.Pods}
-	if err := errors.Join(controller.SetupWithOptions(ctx, mgr, settings, deployers), mgr.Add(onceFilled{ready})); err != nil {
+	if err := errors.Join(controller.SetupWithOptions(ctx, mgr, settings, deployers), mgr.Add(readyOnSync{ready})); err != nil {
 		return false, err
 	}
 	err = mgr.Start(ctx)
@@ -113,12 +113,12 @@ func runTerm(ctx context.Context, options Options, deployers []deployer.Deployer
 	}
 }
 
-// onceFilled is started when the caches are full, on the leader and the others alike.
-type onceFilled struct{ ready *atomic.Bool }
+// readyOnSync is started when the caches are full, on the leader and the others alike.
+type readyOnSync struct{ ready *atomic.Bool }
 
-func (onceFilled) NeedLeaderElection() bool { return false }
+func (readyOnSync) NeedLeaderElection() bool { return false }
 
-func (o onceFilled) Start(ctx context.Context) error {
+func (o readyOnSync) Start(ctx context.Context) error {
 	o.ready.Store(ctx.Err() == nil)
 	return nil
 }

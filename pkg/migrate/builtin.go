@@ -6,14 +6,14 @@ import (
 	"strings"
 )
 
-// needless are the flags of KServe's Python servers that Salver's server does as well without.
-var needless = []string{
+// unneededFlags are the flags of KServe's Python servers that Salver's server does as well without.
+var unneededFlags = []string{
 	"--http_port", "--grpc_port", "--enable_grpc", "--max_threads", "--max_asyncio_workers", "--nthread", "--enable_docs_url",
 	"--enable_latency_logging", "--configure_logging", "--log_config_file", "--access_log_format", "--framework",
 }
 
 // toBuiltIn moves a model from one of KServe's servers to Salver's.
-func (c *conversion) toBuiltIn(model place, format, runtime string) {
+func (c *conversion) toBuiltIn(model yamlField, format, runtime string) {
 	many, naming := !model.get("multiModel").unset(), "the model has the service's name"
 	if many {
 		naming = "each model has its folder's name"
@@ -76,7 +76,7 @@ func (c *conversion) toBuiltIn(model place, format, runtime string) {
 }
 
 // translateArgs removes each argument, and returns those that Salver's server is to have.
-func (c *conversion) translateArgs(list place, runtime string) (args []string) {
+func (c *conversion) translateArgs(list yamlField, runtime string) (args []string) {
 	for words := list.items(); len(words) > 0; {
 		flag := words[:flagLength(words)]
 		words = words[len(flag):]
@@ -87,7 +87,7 @@ func (c *conversion) translateArgs(list place, runtime string) (args []string) {
 			c.report(Note, flag[0], "%s is now --name", name)
 		case name == "--workers" && runtime == "salver-python":
 			args = append(args, "--workers="+value)
-		case slices.Contains(needless, name) || name == "--workers" || name == "--model_dir" && strings.TrimRight(value, "/") == "/mnt/models":
+		case slices.Contains(unneededFlags, name) || name == "--workers" || name == "--model_dir" && strings.TrimRight(value, "/") == "/mnt/models":
 			c.report(Note, flag[0], "removed: Salver's server has no need of %s", name)
 		default:
 			c.report(Step, flag[0], "removed: Salver's server does not take %.64s: see docs/reference/serving.md for its settings", name)
@@ -100,20 +100,20 @@ func (c *conversion) translateArgs(list place, runtime string) (args []string) {
 }
 
 // flagLength is 2 for --name value, and 1 for anything else.
-func flagLength(words []place) int {
+func flagLength(words []yamlField) int {
 	if first := words[0].text(); len(words) > 1 && strings.HasPrefix(first, "-") && !strings.Contains(first, "=") && !strings.HasPrefix(words[1].text(), "-") {
 		return 2
 	}
 	return 1
 }
 
-func flagValue(flag []place) string {
+func flagValue(flag []yamlField) string {
 	_, value, _ := strings.Cut(flag[0].text(), "=")
 	return cmp.Or(value, flag[len(flag)-1].text())
 }
 
 // findFlag returns the one or two words of a flag.
-func findFlag(list place, name string) []place {
+func findFlag(list yamlField, name string) []yamlField {
 	words := list.items()
 	for i, word := range words {
 		if word.text() == name || strings.HasPrefix(word.text(), name+"=") {
@@ -123,8 +123,8 @@ func findFlag(list place, name string) []place {
 	return nil
 }
 
-func (c *conversion) dropFlag(list place, name, why string) {
-	for i, word := range findFlag(list.fresh(), name) {
+func (c *conversion) dropFlag(list yamlField, name, why string) {
+	for i, word := range findFlag(list.reload(), name) {
 		if word.remove(); i == 0 {
 			c.report(Note, word, "removed %s: %s", name, why)
 		}

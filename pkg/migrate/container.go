@@ -10,7 +10,7 @@ import (
 const kserveContainer = "kserve-container"
 
 // mergeContainers follows KServe, where the container of its own name adds to the model's.
-func (c *conversion) mergeContainers(component, model place) {
+func (c *conversion) mergeContainers(component, model yamlField) {
 	for _, container := range component.get("containers").items() {
 		if container.get("name").text() != kserveContainer {
 			c.dropSidecar(container)
@@ -30,7 +30,7 @@ func (c *conversion) mergeContainers(component, model place) {
 }
 
 // soleContainer returns the one with KServe's name, or else the first, and drops the others.
-func (c *conversion) soleContainer(owner place) place {
+func (c *conversion) soleContainer(owner yamlField) yamlField {
 	main := owner.get("containers").named(kserveContainer)
 	for _, container := range owner.get("containers").items() {
 		if main.node == nil {
@@ -43,24 +43,24 @@ func (c *conversion) soleContainer(owner place) place {
 }
 
 // commandAdvice is for a container whose command would take the launcher's place.
-func commandAdvice(container place) string {
+func commandAdvice(container yamlField) string {
 	if container.get("command").exists() {
 		return "; then start command with /salver/launcher, launch"
 	}
 	return ""
 }
 
-func (c *conversion) dropSidecar(container place) {
+func (c *conversion) dropSidecar(container yamlField) {
 	c.drop(Step, container, "a pod has one container: run %q as a transformer, or as a workload of its own", container.get("name").text())
 }
 
 // dropServerFeatures is for a server that is not Salver's.
-func (c *conversion) dropServerFeatures(component place) {
+func (c *conversion) dropServerFeatures(component yamlField) {
 	c.drop(Step, component.get("logger"), "only Salver's own server logs payloads: do it in yours, or in a Python transformer with a logger")
 	c.drop(Step, component.get("batcher"), "only Salver's own server batches: do it in yours, or in a Python transformer with a batcher")
 }
 
-func (c *conversion) ownContainer(component place) {
+func (c *conversion) ownContainer(component yamlField) {
 	main := c.soleContainer(component)
 	if main.node == nil {
 		c.report(Failure, component, "it has neither a model nor containers, so KServe would refuse it too")
@@ -78,7 +78,7 @@ func (c *conversion) ownContainer(component place) {
 	c.drop(Step, main.get("env").named("STORAGE_SPEC"), "name the model in %s", contract.EnvOwnStorageURI)
 }
 
-func (c *conversion) onePort(container place) {
+func (c *conversion) onePort(container yamlField) {
 	for i, port := range container.get("ports").items() {
 		if i > 0 {
 			c.drop(Step, port, "a container has one port, and the first is kept: check that clients need no other")
@@ -92,7 +92,7 @@ var (
 )
 
 // templates replaces Go templates, which Salver never runs.
-func (c *conversion) templates(p place, name string) {
+func (c *conversion) templates(p yamlField, name string) {
 	for _, field := range slices.Concat(p.fields(), p.items()) {
 		c.templates(field, name)
 	}

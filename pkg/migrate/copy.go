@@ -9,8 +9,8 @@ import (
 	"github.com/salver-dev/salver/pkg/contract"
 )
 
-// copyAside renames the service. The model keeps its name, so that clients change only the host.
-func (c *conversion) copyAside() {
+// renameCopy renames the service. The model keeps its name, so that clients change only the host.
+func (c *conversion) renameCopy() {
 	name, moved := c.GetName(), c.Namespace != "" && c.Namespace != cmp.Or(c.GetNamespace(), "default")
 	if moved {
 		if needs := references(c.root.get("spec")); len(needs) > 0 || c.root.get("metadata", "annotations", kserve+"storageSecretName").exists() {
@@ -22,7 +22,7 @@ func (c *conversion) copyAside() {
 			if component.key == v1beta1.Predictor || !moved && c.Suffix == "" {
 				continue
 			}
-			for _, words := range []place{container.get("command"), container.get("args")} {
+			for _, words := range []yamlField{container.get("command"), container.get("args")} {
 				c.dropFlag(words, "--predictor_host", "it names KServe's predictor, and Salver passes the copy's")
 			}
 			if c.Suffix != "" && len(findFlag(container.get("command"), "--model_name"))+len(findFlag(container.get("args"), "--model_name")) == 0 {
@@ -39,7 +39,7 @@ func (c *conversion) copyAside() {
 }
 
 // reportOldHosts finds what would make the copy call the original.
-func (c *conversion) reportOldHosts(p place) {
+func (c *conversion) reportOldHosts(p yamlField) {
 	for _, field := range slices.Concat(p.fields(), p.items()) {
 		c.reportOldHosts(field)
 	}
@@ -51,7 +51,7 @@ func (c *conversion) reportOldHosts(p place) {
 }
 
 // references returns the paths of the fields that name another object of the namespace.
-func references(p place) (paths []string) {
+func references(p yamlField) (paths []string) {
 	keys := []string{"serviceAccountName", "imagePullSecrets", "secretRef", "secretKeyRef", "configMapRef", "configMapKeyRef", "secret", "configMap", "persistentVolumeClaim"}
 	for _, field := range slices.Concat(p.fields(), p.items()) {
 		if slices.Contains(keys, field.key) || contract.Store(field.text()) == contract.PVC {

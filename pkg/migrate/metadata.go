@@ -18,8 +18,8 @@ var toolMarks = []string{
 	"app.kubernetes.io/managed-by", "app.kubernetes.io/instance", "kubectl.kubernetes.io/", "kubernetes.io/change-cause",
 }
 
-// harmless has KServe's annotations that a service runs the same without.
-var harmless = map[string]string{
+// harmlessAnnotations has KServe's annotations that a service runs the same without.
+var harmlessAnnotations = map[string]string{
 	kserve + "enable-prometheus-scraping": "Salver's server has /metrics on its serving port: see docs/operate/observability.md",
 	kserve + "enable-metric-aggregation":  "Salver's server has /metrics on its serving port, apart from Knative's",
 	kserve + "enable-tag-routing":         "each side of a canary always has a URL",
@@ -32,11 +32,11 @@ func hasPrefix(key string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
 }
 
-// forgetCluster removes what kubectl get shows of the stored object, and moves the rest.
-func (c *conversion) forgetCluster() {
+// dropStoredFields removes what kubectl get shows of the stored object, and moves the rest.
+func (c *conversion) dropStoredFields() {
 	meta := c.root.get("metadata")
 	var removed []string
-	for _, field := range slices.Concat([]place{c.root.get("status"), meta.get("annotations", "kubectl.kubernetes.io/last-applied-configuration")}, meta.fields()) {
+	for _, field := range slices.Concat([]yamlField{c.root.get("status"), meta.get("annotations", "kubectl.kubernetes.io/last-applied-configuration")}, meta.fields()) {
 		if field.node != nil && !slices.Contains([]string{"name", "namespace", "labels", "annotations", "generateName"}, field.key) {
 			removed = append(removed, field.path)
 			field.remove()
@@ -58,7 +58,7 @@ func (c *conversion) forgetCluster() {
 }
 
 // annotated returns a component's annotation, or else the service's.
-func (c *conversion) annotated(component place, key string) place {
+func (c *conversion) annotated(component yamlField, key string) yamlField {
 	if own := component.get("annotations", key); own.exists() {
 		return own
 	}
@@ -66,7 +66,7 @@ func (c *conversion) annotated(component place, key string) place {
 }
 
 // kserveKeys handles what is left of KServe's own labels and annotations, for the components that they reach.
-func (c *conversion) kserveKeys(owner place, components ...place) {
+func (c *conversion) kserveKeys(owner yamlField, components ...yamlField) {
 	for _, field := range slices.Concat(owner.get("labels").fields(), owner.get("annotations").fields()) {
 		switch key := field.key; {
 		case key == kserve+"storageSecretName":
@@ -83,8 +83,8 @@ func (c *conversion) kserveKeys(owner place, components ...place) {
 		case key == kserve+"stop" && strings.EqualFold(field.text(), "true"):
 			c.root.get("spec", "predictor", "replicas").setNumber("0")
 			c.drop(Step, field, "the predictor now has replicas: 0. That stops no other component, and in Knative mode a request wakes it (docs/operate/scaling.md)")
-		case harmless[key] != "":
-			c.drop(Note, field, "%s", harmless[key])
+		case harmlessAnnotations[key] != "":
+			c.drop(Note, field, "%s", harmlessAnnotations[key])
 		case hasPrefix(key, "internal."+kserve, "prometheus.kserve.io/") || key == kserve+"stop":
 			c.drop(Note, field, "only KServe reads it")
 		case strings.HasSuffix(key, "/enable-auth") && !field.unset():
@@ -97,8 +97,8 @@ func (c *conversion) kserveKeys(owner place, components ...place) {
 	}
 }
 
-// handDown copies the service's labels and annotations to the components, as KServe gives them to the pods.
-func (c *conversion) handDown() {
+// copyMetadataToComponents copies the service's labels and annotations to the components, as KServe gives them to the pods.
+func (c *conversion) copyMetadataToComponents() {
 	for _, kind := range []string{"labels", "annotations"} {
 		var copied []string
 		from := c.root.get("metadata", kind)

@@ -68,11 +68,11 @@ func (r Result) Level() (level Level) {
 type conversion struct {
 	Options
 	*Result
-	root place
+	root yamlField
 	// runtimes are the user's own among the documents.
-	runtimes []place
+	runtimes []yamlField
 	// trainedModels are those among the documents.
-	trainedModels []place
+	trainedModels []yamlField
 	// mode is Salver's name for the service's mode.
 	mode string
 	// omitted is the comment above a document that Salver has no need of.
@@ -84,13 +84,13 @@ func Convert(documents []*manifest.Document, options Options) ([]Result, error) 
 	if modes[strings.ToLower(options.KServeMode)] == "" && options.KServeMode != "" {
 		return nil, fmt.Errorf("%q is none of KServe's modes Knative, Serverless, Standard and RawDeployment", options.KServeMode)
 	}
-	var own, trained []place
+	var own, trained []yamlField
 	for _, d := range documents {
 		if isKServe(d) && strings.HasSuffix(d.GetKind(), "ServingRuntime") && !comesWithKServe(d.GetName()) {
-			own = append(own, place{node: expand(d.Root(), false)})
+			own = append(own, yamlField{node: expand(d.Root(), false)})
 		}
 		if isKServe(d) && d.GetKind() == kindTrainedModel {
-			trained = append(trained, place{node: expand(d.Root(), false)})
+			trained = append(trained, yamlField{node: expand(d.Root(), false)})
 		}
 	}
 	results, origins := make([]Result, len(documents)), map[string]string{}
@@ -99,11 +99,11 @@ func Convert(documents []*manifest.Document, options Options) ([]Result, error) 
 		c := conversion{Options: options, Result: &results[i], runtimes: own, trainedModels: trained}
 		switch {
 		case d.Err != nil:
-			c.report(Failure, place{}, "%v", d.Err)
+			c.report(Failure, yamlField{}, "%v", d.Err)
 		case c.KServe:
 			key := d.GetKind() + " " + d.GetName()
 			if origin, taken := origins[key]; taken && origin != d.GetNamespace() && options.Namespace != "" {
-				c.report(Failure, place{path: "metadata.name"}, "its copy would replace that of the namespace %q: convert the two with different suffixes", origin)
+				c.report(Failure, yamlField{path: "metadata.name"}, "its copy would replace that of the namespace %q: convert the two with different suffixes", origin)
 				break
 			}
 			origins[key] = d.GetNamespace()
@@ -128,7 +128,7 @@ func isKServe(d *manifest.Document) bool {
 
 func (c *conversion) convert() {
 	document := expand(c.Node, true)
-	c.root = place{node: document.Content[0]}
+	c.root = yamlField{node: document.Content[0]}
 	_, version, _ := strings.Cut(c.GetAPIVersion(), "/")
 	switch kind := c.GetKind(); {
 	case kind == kindTrainedModel:
@@ -172,13 +172,13 @@ func (c *conversion) check() {
 	}
 }
 
-func (c *conversion) report(level Level, at place, format string, args ...any) {
+func (c *conversion) report(level Level, at yamlField, format string, args ...any) {
 	c.Findings = append(c.Findings, Finding{level, offline.Problem{Field: at.path, Message: fmt.Sprintf(format, args...)}})
 }
 
 // drop removes a field, if it is there, and says why.
-func (c *conversion) drop(level Level, at place, format string, args ...any) {
-	if at = at.fresh(); at.node != nil {
+func (c *conversion) drop(level Level, at yamlField, format string, args ...any) {
+	if at = at.reload(); at.node != nil {
 		c.report(level, at, "removed: "+format, args...)
 		at.remove()
 	}

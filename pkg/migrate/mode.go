@@ -22,11 +22,11 @@ func (c *conversion) chooseMode() {
 	switch {
 	case strings.EqualFold(named, "ModelMesh"):
 		c.drop(Step, annotation, "Salver has no ModelMesh, so this model gets pods of its own: give it resources, and minReplicas: 0 if it is rarely used. "+
-			"Or, to share pods, %s", shareAPod)
+			"Or, to share pods, %s", multiModelAdvice)
 	case c.mode == "" && named != "":
 		c.report(Failure, annotation, "%.64q is none of KServe's modes", named)
 	case c.mode == "":
-		if sign := c.signOfRaw(); sign.exists() {
+		if sign := c.rawOnlyField(); sign.exists() {
 			c.mode = raw.Mode
 			c.report(Note, sign, "KServe reads it only in its Standard mode, so the service gets %s: %s", v1beta1.ModeAnnotation, raw.Mode)
 		}
@@ -44,8 +44,8 @@ func (c *conversion) chooseMode() {
 	}
 }
 
-// signOfRaw finds a field that has a meaning only without Knative.
-func (c *conversion) signOfRaw() place {
+// rawOnlyField finds a field that has a meaning only without Knative.
+func (c *conversion) rawOnlyField() yamlField {
 	annotations := c.root.get("metadata", "annotations")
 	if class := annotations.get(kserve + "autoscalerClass"); class.exists() && class.text() != "kpa" {
 		return class
@@ -61,5 +61,5 @@ func (c *conversion) signOfRaw() place {
 			}
 		}
 	}
-	return place{}
+	return yamlField{}
 }

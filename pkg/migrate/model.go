@@ -14,11 +14,11 @@ import (
 	"github.com/salver-dev/salver/pkg/runtimes"
 )
 
-// replaced are KServe's runtimes whose models Salver's own serve.
-var replaced = []string{"kserve-sklearnserver", "kserve-xgbserver", "kserve-lgbserver", "kserve-mlserver", "kserve-predictiveserver"}
+// replacedRuntimes are KServe's runtimes whose models Salver's own serve.
+var replacedRuntimes = []string{"kserve-sklearnserver", "kserve-xgbserver", "kserve-lgbserver", "kserve-mlserver", "kserve-predictiveserver"}
 
-// defined pairs KServe's runtimes with their definitions in config/runtimes/others.
-var defined = map[string]string{"kserve-tritonserver": "triton", "kserve-tensorflow-serving": "tensorflow-serving", "kserve-vllmserver": "vllm"}
+// runtimeDefinitions pairs KServe's runtimes with their definitions in config/runtimes/others.
+var runtimeDefinitions = map[string]string{"kserve-tritonserver": "triton", "kserve-tensorflow-serving": "tensorflow-serving", "kserve-vllmserver": "vllm"}
 
 // kserveRuntime has the runtime that KServe selects for the formats that Salver's own cannot take over as they are.
 var kserveRuntime = map[string]string{
@@ -27,27 +27,27 @@ var kserveRuntime = map[string]string{
 	"autogluon": "kserve-autogluonserver", "openvino": "kserve-openvino",
 }
 
-// ownWay says how a format could run on a runtime of Salver's in place of another project's server.
-var ownWay = map[string]string{
+// builtInAlternatives says how a format could run on a runtime of Salver's in place of another project's server.
+var builtInAlternatives = map[string]string{
 	"tensorflow":  "salver-tensorflow, and name one version's folder",
 	"pytorch":     "salver-torch, and save the model with torch.export and not as a .mar",
 	"huggingface": "salver-torch, which has OpenAI's routes for embeddings and reranking on a CPU, but not for chat",
 }
 
 func comesWithKServe(runtime string) bool {
-	return slices.Contains(replaced, runtime) || slices.Contains(slices.Collect(maps.Values(kserveRuntime)), runtime) ||
+	return slices.Contains(replacedRuntimes, runtime) || slices.Contains(slices.Collect(maps.Values(kserveRuntime)), runtime) ||
 		strings.HasPrefix(runtime, "kserve-huggingfaceserver")
 }
 
 // modelOf returns model or a shorthand key.
-func modelOf(predictor place) place {
+func modelOf(predictor yamlField) yamlField {
 	shape := offline.Schema("InferenceService").Properties["spec"].Properties[v1beta1.Predictor]
 	for _, field := range predictor.fields() {
 		if _, ok := shape.Properties[field.key].Properties["storageUri"]; ok && field.exists() {
 			return field
 		}
 	}
-	return place{}
+	return yamlField{}
 }
 
 // builtInFor returns the name of Salver's runtime for a format, or "".
@@ -57,14 +57,14 @@ func builtInFor(format string) string {
 }
 
 // model converts the predictor's. selected is the runtime in KServe's status, if any.
-func (c *conversion) model(model place, selected string) {
+func (c *conversion) model(model yamlField, selected string) {
 	format := strings.ToLower(cmp.Or(model.get("modelFormat", "name").text(), model.key))
 	c.drop(Note, model.get("name"), "the runtime names the container")
 	c.storage(model)
 	c.onePort(model)
 	runtime := cmp.Or(model.get("runtime").text(), selected, c.autoSelected(format), kserveRuntime[format])
 	builtIn := builtInFor(format)
-	onBuiltIn := builtIn != "" && kserveRuntime[format] == "" && (runtime == "" || slices.Contains(replaced, runtime) || c.isMeshRuntime(runtime))
+	onBuiltIn := builtIn != "" && kserveRuntime[format] == "" && (runtime == "" || slices.Contains(replacedRuntimes, runtime) || c.isMeshRuntime(runtime))
 	if !model.get("storageUri").exists() && c.Level() < Failure {
 		if onBuiltIn {
 			c.toMultiModel(model, format)
@@ -100,7 +100,7 @@ func (c *conversion) autoSelected(format string) (name string) {
 	return name
 }
 
-func (c *conversion) storage(model place) {
+func (c *conversion) storage(model yamlField) {
 	uri, storage := model.get("storageUri"), model.get("storage")
 	if uris := model.parent.get("storageUris"); len(uris.items()) > 1 {
 		c.report(Failure, uris, "a model has one storageUri: put its files under one folder")
@@ -110,28 +110,28 @@ func (c *conversion) storage(model place) {
 	}
 	if !storage.unset() {
 		bucket := storage.get("parameters", "bucket").text()
-		if !uri.fresh().exists() && bucket != "" {
+		if !uri.reload().exists() && bucket != "" {
 			uri.set("s3://" + path.Join(bucket, storage.get("path").text()))
-		} else if !uri.fresh().exists() {
+		} else if !uri.reload().exists() {
 			c.report(Failure, storage, "its bucket is in KServe's Secret storage-config: replace it with a storageUri such as s3://BUCKET/%s", storage.get("path").text())
 			return
 		}
 		c.drop(Step, storage, "Salver does not read the Secret storage-config: check storageUri, and give it credentials (docs/reference/storage.md)")
 	}
-	if id := findFlag(model.get("args"), "--model_id"); len(id) > 0 && !uri.fresh().exists() {
+	if id := findFlag(model.get("args"), "--model_id"); len(id) > 0 && !uri.reload().exists() {
 		uri.set("hf://" + flagValue(id))
 		c.dropFlag(model.get("args"), "--model_id", "it is now storageUri")
 	}
 	known := []string{contract.S3, contract.GCS, contract.Azure, contract.HuggingFace, contract.OCI, contract.HTTP, contract.PVC, "file", ""}
-	if uri = uri.fresh(); !slices.Contains(known, contract.Store(uri.text())) {
+	if uri = uri.reload(); !slices.Contains(known, contract.Store(uri.text())) {
 		c.report(Step, uri, "Salver cannot download from %.16s://: copy the model to a store that docs/reference/storage.md lists", contract.Store(uri.text()))
 	}
 }
 
-func (c *conversion) toOtherServer(model place, format, runtime string) {
+func (c *conversion) toOtherServer(model yamlField, format, runtime string) {
 	field := model.get("runtime")
 	var advice string
-	switch ours := defined[runtime]; {
+	switch ours := runtimeDefinitions[runtime]; {
 	case runtime == "":
 		advice = "no runtime of Salver's loads " + format + ": convert yours with salver migrate, and add the launcher to its image with salver package"
 	case ours != "":
@@ -147,7 +147,7 @@ func (c *conversion) toOtherServer(model place, format, runtime string) {
 		field.set(runtime)
 		advice = "convert the runtime " + runtime + " with salver migrate, and add the launcher to its image with salver package"
 	}
-	if way := ownWay[format]; way != "" {
+	if way := builtInAlternatives[format]; way != "" {
 		advice += ". Or remove args, set runtime to " + way
 	}
 	c.report(Step, model, "%s", advice)

@@ -16,22 +16,22 @@ const (
 	kindTrainedModel  = "TrainedModel"
 	kindMeshPredictor = "Predictor"
 
-	// nowAFolder is the comment above a document that names one of many models.
-	nowAFolder = "A folder under the storageUri of a service with multiModel replaces this:"
-	// shareAPod is the advice for whatever ModelMesh serves.
-	shareAPod = "copy the models of one format to FOLDER/NAME/ in a store, and serve FOLDER with one InferenceService that sets multiModel: true (docs/reference/multi-model.md)"
+	// multiModelComment is the comment above a document that names one of many models.
+	multiModelComment = "A folder under the storageUri of a service with multiModel replaces this:"
+	// multiModelAdvice is the advice for whatever ModelMesh serves.
+	multiModelAdvice = "copy the models of one format to FOLDER/NAME/ in a store, and serve FOLDER with one InferenceService that sets multiModel: true (docs/reference/multi-model.md)"
 )
 
 // trainedModelsOf returns the TrainedModels among the documents that belong to a service.
-func (c *conversion) trainedModelsOf(service string) []place {
-	return slices.DeleteFunc(slices.Clone(c.trainedModels), func(model place) bool {
+func (c *conversion) trainedModelsOf(service string) []yamlField {
+	return slices.DeleteFunc(slices.Clone(c.trainedModels), func(model yamlField) bool {
 		namespace := model.get("metadata", "namespace").text()
 		return model.get("spec", "inferenceService").text() != service || cmp.Or(namespace, c.GetNamespace()) != cmp.Or(c.GetNamespace(), namespace)
 	})
 }
 
 // sharedFolder returns the folder that has each model under its own name already, or "".
-func sharedFolder(models []place) (folder string) {
+func sharedFolder(models []yamlField) (folder string) {
 	for _, model := range models {
 		uri, name := strings.TrimRight(model.get("spec", "model", "storageUri").text(), "/"), model.get("metadata", "name").text()
 		parent, last := path.Split(uri)
@@ -45,7 +45,7 @@ func sharedFolder(models []place) (folder string) {
 }
 
 // toMultiModel converts a predictor that has no storageUri.
-func (c *conversion) toMultiModel(model place, format string) {
+func (c *conversion) toMultiModel(model yamlField, format string) {
 	trained := c.trainedModelsOf(c.GetName())
 	if folder := sharedFolder(trained); folder != "" {
 		model.get("storageUri").set(folder)
@@ -66,32 +66,32 @@ func (c *conversion) toMultiModel(model place, format string) {
 
 // trainedModel leaves the document out, as a model is now a folder.
 func (c *conversion) trainedModel() {
-	c.omitted = nowAFolder
+	c.omitted = multiModelComment
 	service, uri := c.root.get("spec", "inferenceService").text(), c.root.get("spec", "model", "storageUri")
 	c.report(Step, uri, "left out: Salver has no TrainedModel. Convert the InferenceService %s, and check that this model is in the folder %s/ under its storageUri", service, c.GetName())
 }
 
 // meshPredictor leaves the document out.
 func (c *conversion) meshPredictor() {
-	c.omitted = nowAFolder
-	c.report(Step, c.root.get("kind"), "left out: Salver has no ModelMesh: %s", shareAPod)
+	c.omitted = multiModelComment
+	c.report(Step, c.root.get("kind"), "left out: Salver has no ModelMesh: %s", multiModelAdvice)
 }
 
 // meshRuntime leaves the document out: its container waits for ModelMesh to tell it what to load.
 func (c *conversion) meshRuntime() {
 	c.omitted = "This runtime needs ModelMesh. Salver's built-in runtimes serve many models without it:"
-	c.report(Step, c.root.get("spec", "multiModel"), "left out: it needs ModelMesh. To serve many models on Salver's built-in runtimes, %s", shareAPod)
+	c.report(Step, c.root.get("spec", "multiModel"), "left out: it needs ModelMesh. To serve many models on Salver's built-in runtimes, %s", multiModelAdvice)
 }
 
 // isMeshRuntime knows ModelMesh's own MLServer, and the runtimes among the documents.
 func (c *conversion) isMeshRuntime(name string) bool {
-	return name == "mlserver-0.x" || name == "mlserver-1.x" || slices.ContainsFunc(c.runtimes, func(runtime place) bool {
+	return name == "mlserver-0.x" || name == "mlserver-1.x" || slices.ContainsFunc(c.runtimes, func(runtime yamlField) bool {
 		return runtime.get("metadata", "name").text() == name && !runtime.get("spec", "multiModel").unset()
 	})
 }
 
 // ownMultiModelServer reports a container that KServe's agent would have given models to.
-func (c *conversion) ownMultiModelServer(component place) {
+func (c *conversion) ownMultiModelServer(component yamlField) {
 	for _, container := range component.get("containers").items() {
 		if variable := container.get("env").named("MULTI_MODEL_SERVER"); variable.get("value").text() == "true" {
 			c.report(Step, variable, "no agent downloads TrainedModels or tells your server to load them: let it load its models itself, "+

@@ -12,27 +12,27 @@ import (
 	"github.com/salver-dev/salver/pkg/manifest"
 )
 
-// place is a field of the document, present or not. Editing through it keeps comments and order.
-type place struct {
+// yamlField is a field of the document, present or not. Editing through it keeps comments and order.
+type yamlField struct {
 	// node is nil if the field is absent.
 	node   *yaml.Node
-	parent *place
+	parent *yamlField
 	key    string
 	path   string
 }
 
-func (p place) get(keys ...string) place {
+func (p yamlField) get(keys ...string) yamlField {
 	for _, key := range keys {
 		parent := p
-		p = place{manifest.Child(p.node, key), &parent, key, strings.TrimPrefix(p.path+"."+key, ".")}
+		p = yamlField{manifest.Child(p.node, key), &parent, key, strings.TrimPrefix(p.path+"."+key, ".")}
 	}
 	return p
 }
 
 // exists is false for null too.
-func (p place) exists() bool { return p.node != nil && p.node.ShortTag() != "!!null" }
+func (p yamlField) exists() bool { return p.node != nil && p.node.ShortTag() != "!!null" }
 
-func (p place) text() string {
+func (p yamlField) text() string {
 	if !p.exists() {
 		return ""
 	}
@@ -40,46 +40,46 @@ func (p place) text() string {
 }
 
 // unset reports whether the field says nothing, as those do that KServe's Go types write out.
-func (p place) unset() bool {
+func (p yamlField) unset() bool {
 	return !p.exists() || len(p.node.Content) == 0 && slices.Contains([]string{"", "0", "false"}, p.text())
 }
 
-func (p place) fields() (all []place) {
+func (p yamlField) fields() (all []yamlField) {
 	for i := 0; p.exists() && p.node.Kind == yaml.MappingNode && i < len(p.node.Content); i += 2 {
 		key := p.node.Content[i].Value
-		all = append(all, place{p.node.Content[i+1], &p, key, strings.TrimPrefix(p.path+"."+key, ".")})
+		all = append(all, yamlField{p.node.Content[i+1], &p, key, strings.TrimPrefix(p.path+"."+key, ".")})
 	}
 	return all
 }
 
-func (p place) items() (all []place) {
+func (p yamlField) items() (all []yamlField) {
 	for i := 0; p.exists() && p.node.Kind == yaml.SequenceNode && i < len(p.node.Content); i++ {
-		all = append(all, place{node: p.node.Content[i], parent: &p, path: fmt.Sprintf("%s[%d]", p.path, i)})
+		all = append(all, yamlField{node: p.node.Content[i], parent: &p, path: fmt.Sprintf("%s[%d]", p.path, i)})
 	}
 	return all
 }
 
 // named returns the item of a list that has a name.
-func (p place) named(name string) place {
+func (p yamlField) named(name string) yamlField {
 	for _, item := range p.items() {
 		if item.get("name").text() == name {
 			return item
 		}
 	}
-	return place{}
+	return yamlField{}
 }
 
-// fresh sees what has been added on the way to the field.
-func (p place) fresh() place {
+// reload sees what has been added on the way to the field.
+func (p yamlField) reload() yamlField {
 	if p.parent == nil || p.key == "" {
 		return p
 	}
-	return p.parent.fresh().get(p.key)
+	return p.parent.reload().get(p.key)
 }
 
 // put sets the field, and makes the mappings that lead to it.
-func (p place) put(value *yaml.Node) place {
-	if p = p.fresh(); p.node != nil {
+func (p yamlField) put(value *yaml.Node) yamlField {
+	if p = p.reload(); p.node != nil {
 		value.HeadComment, value.LineComment, value.FootComment, value.Line = p.node.HeadComment, p.node.LineComment, p.node.FootComment, p.node.Line
 		*p.node = *value
 		return p
@@ -90,14 +90,14 @@ func (p place) put(value *yaml.Node) place {
 }
 
 // as makes an absent field an empty mapping or list.
-func (p place) as(kind yaml.Kind) place {
-	if p = p.fresh(); !p.exists() {
+func (p yamlField) as(kind yaml.Kind) yamlField {
+	if p = p.reload(); !p.exists() {
 		return p.put(&yaml.Node{Kind: kind})
 	}
 	return p
 }
 
-func (p place) set(text string) {
+func (p yamlField) set(text string) {
 	value := manifest.Text(text)
 	if p.exists() && value.Style == 0 {
 		value.Style = p.node.Style &^ yaml.TaggedStyle
@@ -105,21 +105,21 @@ func (p place) set(text string) {
 	p.put(value)
 }
 
-func (p place) setNumber(text string) { p.put(&yaml.Node{Kind: yaml.ScalarNode, Value: text}) }
+func (p yamlField) setNumber(text string) { p.put(&yaml.Node{Kind: yaml.ScalarNode, Value: text}) }
 
-func (p place) add(texts ...string) {
+func (p yamlField) add(texts ...string) {
 	list := p.as(yaml.SequenceNode).node
 	for _, text := range texts {
 		list.Content = append(list.Content, manifest.Text(text))
 	}
 }
 
-func (p place) rename(key string) {
+func (p yamlField) rename(key string) {
 	p.parent.node.Content[slices.Index(p.parent.node.Content, p.node)-1].Value = key
 }
 
 // detach takes the field out with its comments, and returns the index that it had.
-func (p place) detach() (at int, taken []*yaml.Node) {
+func (p yamlField) detach() (at int, taken []*yaml.Node) {
 	parent := p.parent.node
 	end := slices.Index(parent.Content, p.node) + 1
 	if at = end - 1; parent.Kind == yaml.MappingNode {
@@ -135,8 +135,8 @@ func (p place) detach() (at int, taken []*yaml.Node) {
 
 // remove deletes the field, and its parent if that is a list or metadata and now empty. Its comments pass
 // to a neighbour.
-func (p place) remove() {
-	if p = p.fresh(); p.node == nil || p.parent.node == nil {
+func (p yamlField) remove() {
+	if p = p.reload(); p.node == nil || p.parent.node == nil {
 		return
 	}
 	at, taken := p.detach()

@@ -9,7 +9,7 @@ import (
 
 func (c *conversion) runtime() {
 	spec := c.root.get("spec")
-	if slices.Contains(replaced, c.GetName()) {
+	if slices.Contains(replacedRuntimes, c.GetName()) {
 		c.omitted = "Salver's built-in runtimes replace this one:"
 		c.report(Note, c.root.get("metadata", "name"), "left out: Salver's built-in runtimes serve its formats")
 		return
@@ -18,7 +18,7 @@ func (c *conversion) runtime() {
 		c.meshRuntime()
 		return
 	}
-	c.forgetCluster()
+	c.dropStoredFields()
 	c.kserveKeys(c.root.get("metadata"))
 	c.kserveKeys(spec)
 	c.formats(spec)
@@ -36,7 +36,7 @@ func (c *conversion) runtime() {
 }
 
 // formats keeps a runtime from being selected where it was not, or in a tie with a built-in one.
-func (c *conversion) formats(spec place) {
+func (c *conversion) formats(spec yamlField) {
 	disabled := spec.get("disabled")
 	for _, format := range spec.get("supportedModelFormats").items() {
 		priority, _ := strconv.Atoi(format.get("priority").text())

@@ -54,7 +54,7 @@ func (c *conversion) scaling() {
 }
 
 // scalingAnnotations turns an owner's annotations into its components' fields. A field wins, as in KServe.
-func (c *conversion) scalingAnnotations(owner place, components ...place) {
+func (c *conversion) scalingAnnotations(owner yamlField, components ...yamlField) {
 	for _, annotation := range owner.get("annotations").fields() {
 		field, isKnative := scalingFields[annotation.key], workload.IsAutoscalingAnnotation(annotation.key)
 		value := strings.TrimSpace(annotation.text())
@@ -65,7 +65,7 @@ func (c *conversion) scalingAnnotations(owner place, components ...place) {
 		case field == "":
 		// These say what no field can, and so stay annotations of the components that have no such field.
 		case isKnative && (field == "scaleMetric" || field == "scaleTarget" && notWhole != nil):
-			if slices.ContainsFunc(components, func(component place) bool { return component.get(field).exists() }) {
+			if slices.ContainsFunc(components, func(component yamlField) bool { return component.get(field).exists() }) {
 				c.drop(Note, annotation, "%s goes before it", field)
 				for _, component := range components {
 					if !component.get(field).exists() {
@@ -84,7 +84,7 @@ func (c *conversion) scalingAnnotations(owner place, components ...place) {
 	}
 }
 
-func (c *conversion) autoScaling(component place) {
+func (c *conversion) autoScaling(component yamlField) {
 	if kind := component.get("scaleMetricType"); kind.text() == "Utilization" {
 		c.drop(Note, kind, "scaleTarget is always a utilization")
 	}
@@ -103,7 +103,7 @@ func (c *conversion) autoScaling(component place) {
 	}
 }
 
-func (c *conversion) fitRaw(component place) {
+func (c *conversion) fitRaw(component yamlField) {
 	if least := component.get("minReplicas"); least.text() == "0" {
 		least.setNumber("1")
 		c.report(Note, least, "now 1: raw mode cannot wake a service. For scale to zero, use Knative mode")
@@ -121,7 +121,7 @@ func (c *conversion) fitRaw(component place) {
 	}
 }
 
-func (c *conversion) fitKnative(component place) {
+func (c *conversion) fitKnative(component yamlField) {
 	if metric := component.get("scaleMetric"); metric.text() == "cpu" || metric.text() == "memory" {
 		component.get("annotations", autoscaling+"metric").set(metric.text())
 		if !c.annotated(component, knativeClass).exists() {

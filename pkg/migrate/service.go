@@ -14,7 +14,7 @@ func (c *conversion) service() {
 	status := c.root.get("status")
 	selected := cmp.Or(status.get("servingRuntimeName").text(), status.get("clusterServingRuntimeName").text())
 	c.chooseMode()
-	c.forgetCluster()
+	c.dropStoredFields()
 	c.separateTransformer()
 	c.dropBuiltInExplainer()
 	c.scaling()
@@ -35,11 +35,11 @@ func (c *conversion) service() {
 			c.ownContainer(component)
 		}
 	}
-	c.handDown()
-	c.copyAside()
+	c.copyMetadataToComponents()
+	c.renameCopy()
 }
 
-func (c *conversion) components() (all []place) {
+func (c *conversion) components() (all []yamlField) {
 	for _, name := range v1beta1.ComponentNames {
 		if component := c.root.get("spec", name); component.exists() {
 			all = append(all, component)
@@ -70,7 +70,7 @@ func (c *conversion) dropBuiltInExplainer() {
 	}
 }
 
-func (c *conversion) pod(component place) {
+func (c *conversion) pod(component yamlField) {
 	if old := component.get("serviceAccount"); component.get("serviceAccountName").exists() {
 		c.drop(Note, old, "serviceAccountName goes before it")
 	} else if old.exists() {
@@ -89,7 +89,7 @@ func (c *conversion) pod(component place) {
 }
 
 // spread drops a selector that needs a label of KServe's, as it would select none of Salver's pods.
-func (c *conversion) spread(constraint, component place) {
+func (c *conversion) spread(constraint, component yamlField) {
 	selector := constraint.get("labelSelector")
 	var keys []string
 	for _, label := range selector.get("matchLabels").fields() {

@@ -9,8 +9,8 @@ import (
 	"github.com/salver-dev/salver/pkg/offline"
 )
 
-// lacking has, by name, the fields of KServe's for which there is more to say than that Salver lacks them.
-var lacking = map[string]struct {
+// unsupportedFields has, by name, the fields of KServe's for which there is more to say than that Salver lacks them.
+var unsupportedFields = map[string]struct {
 	level  Level
 	advice string
 }{
@@ -29,7 +29,7 @@ var lacking = map[string]struct {
 }
 
 // dropUnknown removes all that Salver's schema lacks. As the last pass, it lets no field go unreported.
-func (c *conversion) dropUnknown(p place, s *schema.Structural) {
+func (c *conversion) dropUnknown(p yamlField, s *schema.Structural) {
 	if s.Items != nil {
 		for _, item := range p.items() {
 			c.dropUnknown(item, s.Items)
@@ -43,7 +43,7 @@ func (c *conversion) dropUnknown(p place, s *schema.Structural) {
 			c.dropUnknown(field, &known)
 			continue
 		}
-		switch lack, told := lacking[field.key]; {
+		switch lack, told := unsupportedFields[field.key]; {
 		case field.unset():
 			c.drop(Note, field, "it was empty")
 		case lack.level == Failure:
@@ -56,7 +56,7 @@ func (c *conversion) dropUnknown(p place, s *schema.Structural) {
 	}
 }
 
-func (c *conversion) misspelt(field place) string {
+func (c *conversion) misspelt(field yamlField) string {
 	if meant := offline.Meant(c.GetKind(), field.path); meant != "" {
 		return strings.ToUpper(meant[:1]) + meant[1:]
 	}

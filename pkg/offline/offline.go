@@ -104,7 +104,7 @@ func (c Cluster) admit(r *Result, store *Store) []Problem {
 	if r.GetKind() != "InferenceService" {
 		return store.addRuntime(object)
 	}
-	for _, message := range modePolicy().refusals(object) {
+	for _, message := range modePolicy().violations(object) {
 		problems = append(problems, parseProblem(message))
 	}
 	if len(problems) > 0 {

@@ -39,8 +39,8 @@ var modePolicy = sync.OnceValue(func() policy {
 	return p
 })
 
-// refusals returns the messages of the rules that a new InferenceService breaks.
-func (p policy) refusals(object map[string]any) (messages []string) {
+// violations returns the messages of the rules that a new InferenceService breaks.
+func (p policy) violations(object map[string]any) (messages []string) {
 	variables := map[string]any{}
 	input := map[string]any{"object": object, "variables": variables}
 	for _, variable := range p.Variables {

@@ -109,7 +109,7 @@ func (s *Store) catalog(namespace string) runtimes.Catalog {
 // In returns one namespace of the store.
 func (s *Store) In(namespace string) Namespace { return Namespace{s, namespace} }
 
-// Namespace is a workload.Vault that also has the values.
+// Namespace is a workload.SecretReader that also has the values.
 type Namespace struct {
 	store *Store
 	name  string
@@ -119,12 +119,12 @@ func (n Namespace) key(name string) types.NamespacedName {
 	return types.NamespacedName{Namespace: n.name, Name: name}
 }
 
-// Account implements workload.Vault.
+// Account implements workload.SecretReader.
 func (n Namespace) Account(name string) (*corev1.ServiceAccount, error) {
 	return n.store.accounts[n.key(name)], nil
 }
 
-// Secret implements workload.Vault.
+// Secret implements workload.SecretReader.
 func (n Namespace) Secret(name string) (*workload.Secret, error) {
 	secret := n.store.secrets[n.key(name)]
 	if secret == nil {

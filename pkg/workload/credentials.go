@@ -22,12 +22,15 @@ const (
 	caBundleKey      = "cabundle.crt"
 )
 
-// Vault says what one namespace has for credentials, and never a value. Each method returns nil for an
+// SecretReader says what one namespace has for credentials, and never a value. Each method returns nil for an
 // object that is absent.
-type Vault interface {
+type SecretReader interface {
 	Account(name string) (*corev1.ServiceAccount, error)
 	Secret(name string) (*Secret, error)
 }
+
+// Vault is another name for SecretReader.
+type Vault = SecretReader
 
 // Secret is what may be known of one.
 type Secret struct {
@@ -40,14 +43,14 @@ type Secret struct {
 type ReferenceError struct{ error }
 
 // storeKeys has, for each store, the keys that make a Secret one for it, and the others that go along.
-var storeKeys = map[string]struct{ telling, others []string }{
+var storeKeys = map[string]struct{ identifying, others []string }{
 	contract.S3: {
 		[]string{"AWS_SECRET_ACCESS_KEY", contract.EnvLegacyS3Key},
 		[]string{"AWS_ACCESS_KEY_ID", contract.EnvLegacyS3KeyID, "AWS_SESSION_TOKEN", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_REGION",
 			"AWS_DEFAULT_REGION", "AWS_EC2_METADATA_DISABLED", contract.EnvS3Endpoint, contract.EnvS3UseHTTPS, contract.EnvS3VerifySSL,
 			contract.EnvS3VirtualBucket, contract.EnvS3Accelerate, contract.EnvS3Anonymous},
 	},
-	contract.GCS: {telling: []string{contract.EnvGoogleKey, "GOOGLE_APPLICATION_CREDENTIALS"}},
+	contract.GCS: {identifying: []string{contract.EnvGoogleKey, "GOOGLE_APPLICATION_CREDENTIALS"}},
 	contract.Azure: {
 		[]string{"AZURE_STORAGE_ACCESS_KEY", "AZURE_STORAGE_KEY", "AZURE_STORAGE_CONNECTION_STRING", "AZURE_STORAGE_SAS_TOKEN", "AZURE_ACCESS_TOKEN", "AZURE_CLIENT_ID", "AZ_CLIENT_ID"},
 		[]string{"AZURE_CLIENT_SECRET", "AZURE_TENANT_ID", "AZ_CLIENT_SECRET", "AZ_TENANT_ID", "AZURE_STORAGE_ACCOUNT", "AZURE_ACCOUNT_NAME", "AZURE_SERVICE_URL"},
@@ -69,18 +72,18 @@ var s3Settings = [][2]string{
 type credentials struct {
 	*Template
 	container *corev1.Container
-	vault     Vault
+	reader    SecretReader
 	store     string
 }
 
 // addCredentials gives the container references to the credentials of its URI's store, unless it has its
 // own. named is the Secret of the annotation, if any.
-func (t *Template) addCredentials(c *corev1.Container, uri, named string, vault Vault) error {
-	cr := credentials{t, c, vault, contract.Store(uri)}
-	if _, known := storeKeys[cr.store]; vault == nil || (!known && cr.store != contract.OCI) {
+func (t *Template) addCredentials(c *corev1.Container, uri, named string, reader SecretReader) error {
+	cr := credentials{t, c, reader, contract.Store(uri)}
+	if _, known := storeKeys[cr.store]; reader == nil || (!known && cr.store != contract.OCI) {
 		return nil
 	}
-	account, err := vault.Account(cmp.Or(t.Spec.ServiceAccountName, "default"))
+	account, err := reader.Account(cmp.Or(t.Spec.ServiceAccountName, "default"))
 	if err != nil {
 		return err
 	}
@@ -101,7 +104,7 @@ func (t *Template) addCredentials(c *corev1.Container, uri, named string, vault 
 		cr.addS3Settings(secret.Annotations, account.Annotations)
 	}
 	keys := storeKeys[cr.store]
-	for _, key := range slices.Concat(keys.telling, keys.others) {
+	for _, key := range slices.Concat(keys.identifying, keys.others) {
 		if slices.Contains(secret.Keys, key) {
 			cr.set(fromSecret(cmp.Or(renamedKeys[key], key), secret.Name, key))
 		}
@@ -121,12 +124,12 @@ func (cr credentials) set(variable corev1.EnvVar) {
 	}
 }
 
-func (cr credentials) tells(secret *Secret) bool {
-	return secret != nil && slices.ContainsFunc(storeKeys[cr.store].telling, func(key string) bool { return slices.Contains(secret.Keys, key) })
+func (cr credentials) identifiesStore(secret *Secret) bool {
+	return secret != nil && slices.ContainsFunc(storeKeys[cr.store].identifying, func(key string) bool { return slices.Contains(secret.Keys, key) })
 }
 
-func (cr credentials) suits(secret *Secret) bool {
-	return cr.tells(secret) || (secret != nil && cr.store == contract.S3 && hasS3Annotation(secret.Annotations))
+func (cr credentials) matchesStore(secret *Secret) bool {
+	return cr.identifiesStore(secret) || (secret != nil && cr.store == contract.S3 && hasS3Annotation(secret.Annotations))
 }
 
 func hasS3Annotation(annotations map[string]string) bool {
@@ -136,18 +139,18 @@ func hasS3Annotation(annotations map[string]string) bool {
 // choose takes the last of an account's Secrets that suits, as KServe's merging of them does.
 func (cr credentials) choose(named string, account *corev1.ServiceAccount) (*Secret, error) {
 	if named != "" {
-		secret, err := cr.vault.Secret(named)
+		secret, err := cr.reader.Secret(named)
 		switch {
 		case err == nil && secret == nil:
 			return nil, ReferenceError{fmt.Errorf("the annotation %s names the Secret %q, which does not exist: create it", secretAnnotation, named)}
-		case err != nil || cr.suits(secret):
+		case err != nil || cr.matchesStore(secret):
 			return secret, err
 		}
 		// It may be meant for another component's store.
 		return nil, nil
 	}
 	for _, reference := range slices.Backward(account.Secrets) {
-		if secret, err := cr.vault.Secret(reference.Name); err != nil || cr.suits(secret) {
+		if secret, err := cr.reader.Secret(reference.Name); err != nil || cr.matchesStore(secret) {
 			return secret, err
 		}
 	}
@@ -156,12 +159,12 @@ func (cr credentials) choose(named string, account *corev1.ServiceAccount) (*Sec
 
 // hasOwn keeps one store's keys from being mixed with another's endpoint.
 func (cr credentials) hasOwn() (bool, error) {
-	if slices.ContainsFunc(storeKeys[cr.store].telling, func(key string) bool { return HasEnv(cr.container, key) }) {
+	if slices.ContainsFunc(storeKeys[cr.store].identifying, func(key string) bool { return HasEnv(cr.container, key) }) {
 		return true, nil
 	}
 	for _, source := range cr.container.EnvFrom {
 		if source.SecretRef != nil && source.Prefix == "" {
-			if secret, err := cr.vault.Secret(source.SecretRef.Name); err != nil || cr.tells(secret) {
+			if secret, err := cr.reader.Secret(source.SecretRef.Name); err != nil || cr.identifiesStore(secret) {
 				return true, err
 			}
 		}
@@ -204,17 +207,17 @@ func (cr credentials) addPullSecrets(named string, account *corev1.ServiceAccoun
 // readLegacyPullSecrets points the variable of each pull Secret of the older type, kubernetes.io/dockercfg, at
 // the key that it has. This comes after the hash: OpenShift gives every ServiceAccount such a Secret, and a
 // baseline that was recorded without the key works as it is, and must not roll.
-func (t *Template) readLegacyPullSecrets(vault Vault) error {
+func (t *Template) readLegacyPullSecrets(reader SecretReader) error {
 	env := t.Spec.Containers[0].Env
 	for i, variable := range env {
-		if vault == nil || !strings.HasPrefix(variable.Name, contract.EnvPullSecretPrefix) || variable.ValueFrom == nil {
+		if reader == nil || !strings.HasPrefix(variable.Name, contract.EnvPullSecretPrefix) || variable.ValueFrom == nil {
 			continue
 		}
 		reference := variable.ValueFrom.SecretKeyRef
 		if reference == nil || reference.Key != corev1.DockerConfigJsonKey {
 			continue
 		}
-		secret, err := vault.Secret(reference.Name)
+		secret, err := reader.Secret(reference.Name)
 		if err != nil {
 			return err
 		}

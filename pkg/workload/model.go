@@ -26,7 +26,7 @@ type resolver struct {
 	isvc      *v1beta1.InferenceService
 	component v1beta1.Component
 	catalog   runtimes.Catalog
-	vault     Vault
+	reader    SecretReader
 	path      *field.Path
 }
 
@@ -36,7 +36,7 @@ func (r resolver) host(component string) string {
 }
 
 func (r resolver) addCredentialsFor(c *corev1.Container, uri string) error {
-	return r.addCredentials(c, uri, strings.TrimSpace(cmp.Or(r.component.Annotations[secretAnnotation], r.isvc.Annotations[secretAnnotation])), r.vault)
+	return r.addCredentials(c, uri, strings.TrimSpace(cmp.Or(r.component.Annotations[secretAnnotation], r.isvc.Annotations[secretAnnotation])), r.reader)
 }
 
 // serveModel gives the template its runtime's container, set up to download and serve the model.

@@ -15,14 +15,16 @@ import (
 	"github.com/salver-dev/salver/pkg/workload"
 )
 
-type vault struct {
+type fakeSecrets struct {
 	Accounts map[string]*corev1.ServiceAccount
 	Secrets  map[string]*workload.Secret
 }
 
-func (v vault) Account(name string) (*corev1.ServiceAccount, error) { return v.Accounts[name], nil }
+func (v fakeSecrets) Account(name string) (*corev1.ServiceAccount, error) {
+	return v.Accounts[name], nil
+}
 
-func (v vault) Secret(name string) (*workload.Secret, error) {
+func (v fakeSecrets) Secret(name string) (*workload.Secret, error) {
 	if v.Secrets[name] != nil {
 		v.Secrets[name].Name = name
 	}
@@ -48,7 +50,7 @@ secrets:
 // pod returns, in words, what the service's last component gets beyond what every model does.
 func pod(g Gomega, metadata, spec string) (string, error) {
 	var (
-		secrets vault
+		secrets fakeSecrets
 		isvc    v1beta1.InferenceService
 		python  v1beta1.ClusterServingRuntime
 	)
@@ -86,7 +88,7 @@ func TestALegacyPullSecretIsReadByItsOwnKeyAndRollsNoBaseline(t *testing.T) {
 	g.Expect(yaml.UnmarshalStrict([]byte("spec: {predictor: {imagePullSecrets: [{name: old}, {name: new}, {name: absent}], "+
 		"containers: [{image: a, env: [{name: STORAGE_URI, value: 'oci://host/k'}]}]}}"), &isvc)).To(Succeed())
 	resolve := func(secrets map[string]*workload.Secret) workload.Template {
-		template, err := workload.ResolveComponent(&isvc, isvc.Spec.Components()[0], runtimes.Catalog{}, vault{Secrets: secrets})
+		template, err := workload.ResolveComponent(&isvc, isvc.Spec.Components()[0], runtimes.Catalog{}, fakeSecrets{Secrets: secrets})
 		g.Expect(err).NotTo(HaveOccurred())
 		return template
 	}

@@ -43,15 +43,15 @@ const DefaultProgressDeadlineSeconds = 600
 // RuntimeError says that no runtime can serve the model.
 type RuntimeError struct{ error }
 
-// Resolve returns the template of the service's predictor, without the credentials of a Vault.
+// Resolve returns the template of the service's predictor, without storage credentials.
 func Resolve(isvc *v1beta1.InferenceService, catalog runtimes.Catalog) (Template, error) {
 	return ResolveComponent(isvc, isvc.Spec.Components()[0], catalog, nil)
 }
 
 // ResolveComponent returns the template of one component. Its errors start with the field's path.
-func ResolveComponent(isvc *v1beta1.InferenceService, component v1beta1.Component, catalog runtimes.Catalog, vault Vault) (Template, error) {
+func ResolveComponent(isvc *v1beta1.InferenceService, component v1beta1.Component, catalog runtimes.Catalog, reader SecretReader) (Template, error) {
 	t := Template{Labels: component.Labels, ContainerConcurrency: component.ContainerConcurrency, TimeoutSeconds: component.Timeout}
-	r := resolver{&t, isvc, component, catalog, vault, field.NewPath("spec", component.Name)}
+	r := resolver{&t, isvc, component, catalog, reader, field.NewPath("spec", component.Name)}
 	if err := t.readAnnotations(isvc.Annotations, component.ComponentSpec); err != nil {
 		return Template{}, err
 	}
@@ -80,7 +80,7 @@ func ResolveComponent(isvc *v1beta1.InferenceService, component v1beta1.Componen
 	}
 	sum := sha256.Sum256(identity)
 	t.Hash = hex.EncodeToString(sum[:5])
-	if err := t.readLegacyPullSecrets(vault); err != nil {
+	if err := t.readLegacyPullSecrets(reader); err != nil {
 		return Template{}, err
 	}
 	return t, nil

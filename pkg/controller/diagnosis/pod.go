@@ -148,8 +148,8 @@ func exited(container *corev1.Container, state *corev1.ContainerStateTerminated)
 
 const readLog = "Read its log with kubectl logs --previous."
 
-// cures are in the spec's terms, which the container does not know.
-var cures = map[contract.Reason]string{
+// remedies are in the spec's terms, which the container does not know.
+var remedies = map[contract.Reason]string{
 	contract.ModelNotFound:  ". Correct storageUri, or upload the model.",
 	contract.AccessDenied:   ". Check the credentials, which come from env and envFrom, else from the Secret that storageSecretName names, else from the ServiceAccount's.",
 	contract.DownloadFailed: ". Check the store's address, and that pods can reach it.",
@@ -157,7 +157,7 @@ var cures = map[contract.Reason]string{
 
 func fromContainer(terminationMessage string) *deployer.Failure {
 	if told, ok := contract.ParseFailure(terminationMessage); ok {
-		return &deployer.Failure{Reason: string(told.Reason), Message: told.Message + cures[told.Reason]}
+		return &deployer.Failure{Reason: string(told.Reason), Message: told.Message + remedies[told.Reason]}
 	}
 	return nil
 }

@@ -73,9 +73,9 @@ func observe(service deployer.Service, w workload.Workload, observed deployer.Ob
 		}
 	}
 	slices.SortFunc(c.revisions, func(a, b *revision) int { return cmp.Compare(b.generation(), a.generation()) })
-	c.candidate = c.standsFor(w.Candidate.Hash)
+	c.candidate = c.revisionFor(w.Candidate.Hash)
 	if w.Baseline != nil {
-		c.baseline = c.standsFor(w.Baseline.Hash)
+		c.baseline = c.revisionFor(w.Baseline.Hash)
 	}
 	return c
 }
@@ -113,31 +113,31 @@ func madeFor[T client.Object](r *servingv1.Revision, observed deployer.Observed)
 	return found
 }
 
-// tries returns the revisions that may stand for a template, newest first. A retired one does not
+// attempts returns the revisions that may stand for a template, newest first. A retired one does not
 // count: it was ready once, but its model may have gone from the store since.
-func (c *component) tries(template string) (tries []*revision) {
+func (c *component) attempts(template string) (attempts []*revision) {
 	for _, r := range c.revisions {
-		if r.template == template && (r.routed || (r.held() && !r.retired)) {
-			tries = append(tries, r)
+		if r.template == template && (r.routed || (r.preserved() && !r.retired)) {
+			attempts = append(attempts, r)
 		}
 	}
 	// Knative would make no other for the template that is in the slot already.
-	if current, _ := c.slot(); len(tries) == 0 && current == template && c.slotHasRevision() {
+	if current, _ := c.slot(); len(attempts) == 0 && current == template && c.slotHasRevision() {
 		return c.revisions[:1]
 	}
-	return tries
+	return attempts
 }
 
-// standsFor picks a template's revision. It stays with a routed one, so that no pod restarts for nothing.
-func (c *component) standsFor(template string) *revision {
-	tries := c.tries(template)
+// revisionFor picks a template's revision. It stays with a routed one, so that no pod restarts for nothing.
+func (c *component) revisionFor(template string) *revision {
+	attempts := c.attempts(template)
 	for _, suits := range []func(*revision) bool{
 		func(r *revision) bool { return r.routed && r.healthy() },
 		(*revision).healthy,
 		func(*revision) bool { return true },
 	} {
-		if i := slices.IndexFunc(tries, suits); i >= 0 {
-			return tries[i]
+		if i := slices.IndexFunc(attempts, suits); i >= 0 {
+			return attempts[i]
 		}
 	}
 	return nil
@@ -155,18 +155,18 @@ func (c *component) needs(r *revision) bool { return r == c.baseline || r == c.c
 // candidateReady also waits for the minimum of pods, which Knative does only for a routed revision.
 func (c *component) candidateReady() bool {
 	r := c.candidate
-	return r.healthy() && (r.routed || c.unknownToNodes() <= 0 && (c.minScale() <= 1 || r.replicas() >= c.minScale()))
+	return r.healthy() && (r.routed || c.propagationWait() <= 0 && (c.minScale() <= 1 || r.replicas() >= c.minScale()))
 }
 
-// unknownToNodes returns how much longer a new revision must wait before it takes requests from another. A
+// propagationWait returns how much longer a new revision must wait before it takes requests from another. A
 // model can be ready before kube-proxy has loaded its revision's Service, through which some ingresses send.
-func (c *component) unknownToNodes() time.Duration {
-	const loadTime = 3 * time.Second // one of them for the rounding of the time
+func (c *component) propagationWait() time.Duration {
+	const propagationTime = 3 * time.Second // one of them for the rounding of the time
 	r := c.candidate
 	if !r.healthy() || r.routed || c.baseline == nil || c.baseline == r {
 		return 0
 	}
-	return r.Status.GetCondition(servingv1.RevisionConditionReady).LastTransitionTime.Inner.Add(loadTime).Sub(c.now)
+	return r.Status.GetCondition(servingv1.RevisionConditionReady).LastTransitionTime.Inner.Add(propagationTime).Sub(c.now)
 }
 
 func (r *revision) healthy() bool { return r != nil && r.IsReady() && !r.crashed && !r.delayed }
@@ -185,8 +185,8 @@ func (r *revision) exited() bool {
 	return strings.HasPrefix(r.Status.GetCondition(servingv1.RevisionConditionReady).GetReason(), "ExitCode")
 }
 
-// held reports whether the revision is kept from Knative's garbage collector.
-func (r *revision) held() bool {
+// preserved reports whether the revision is kept from Knative's garbage collector.
+func (r *revision) preserved() bool {
 	return r.Annotations[serving.RevisionPreservedAnnotationKey] == "true"
 }
 

@@ -12,7 +12,7 @@ import (
 // features pairs the words in which Knative's webhook refuses a field with the flag that allows it.
 var features = []struct {
 	field, flag string
-	refusal     *regexp.Regexp
+	pattern     *regexp.Regexp
 }{
 	{"nodeSelector", "nodeselector", disallowed(`spec\.nodeSelector`)},
 	{"tolerations", "tolerations", disallowed(`spec\.tolerations`)},
@@ -37,8 +37,8 @@ func disallowed(path string) *regexp.Regexp {
 
 var timeoutTooLong = regexp.MustCompile(`expected 0 <= (\d+) <= (\d+): spec\.template\.spec\.timeoutSeconds`)
 
-// explainRefusal names Knative's settings behind a refusal, which Knative's own message does not.
-func explainRefusal(applyErr error) *deployer.Failure {
+// explainWebhookError names Knative's settings behind a refusal, which Knative's own message does not.
+func explainWebhookError(applyErr error) *deployer.Failure {
 	if applyErr == nil {
 		return nil
 	}
@@ -51,7 +51,7 @@ func explainRefusal(applyErr error) *deployer.Failure {
 	}
 	var needs []string
 	for _, feature := range features {
-		if feature.refusal.MatchString(applyErr.Error()) {
+		if feature.pattern.MatchString(applyErr.Error()) {
 			needs = append(needs, fmt.Sprintf("%s needs kubernetes.podspec-%s", feature.field, feature.flag))
 		}
 	}

@@ -38,7 +38,7 @@ func (Deployer) Forward(service deployer.Service, observed deployer.Observed, lo
 		return nil
 	}
 	if loaded {
-		sendOn(&edited.Spec, service)
+		forwardToService(&edited.Spec, service)
 	}
 	if equality.Semantic.DeepEqual(ingress, edited) {
 		return nil
@@ -46,8 +46,8 @@ func (Deployer) Forward(service deployer.Service, observed deployer.Observed, lo
 	return []deployer.Edit{{From: ingress, To: edited}}
 }
 
-// sendOn keeps the host names inside the cluster alone. The others, and the certificates, were the Route's.
-func sendOn(spec *netv1alpha1.IngressSpec, service deployer.Service) {
+// forwardToService keeps the host names inside the cluster alone. The others, and the certificates, were the Route's.
+func forwardToService(spec *netv1alpha1.IngressSpec, service deployer.Service) {
 	spec.TLS, spec.HTTPOption = nil, netv1alpha1.HTTPOptionEnabled
 	spec.Rules = slices.DeleteFunc(spec.Rules, func(rule netv1alpha1.IngressRule) bool {
 		return rule.Visibility != netv1alpha1.IngressVisibilityClusterLocal

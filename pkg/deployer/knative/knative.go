@@ -100,7 +100,7 @@ func (Deployer) Plan(service deployer.Service, observed deployer.Observed) (depl
 		c.returnIngress(observed, &plan)
 		c.dropInherited(observed, &plan)
 		c.scheduleRetry(&plan)
-		recheckWithin(&plan, c.unknownToNodes())
+		recheckWithin(&plan, c.propagationWait())
 	}
 	return plan, nil
 }

@@ -17,7 +17,7 @@ import (
 
 // Report implements deployer.Deployer.
 func (Deployer) Report(service deployer.Service, observed deployer.Observed, applyErr error) deployer.Report {
-	report := deployer.Report{Components: map[string]deployer.ComponentReport{}, Refusal: explainRefusal(applyErr)}
+	report := deployer.Report{Components: map[string]deployer.ComponentReport{}, Refusal: explainWebhookError(applyErr)}
 	for _, w := range service.Workloads {
 		c := observe(service, w, observed)
 		report.Components[w.Component] = c.report()
@@ -65,8 +65,8 @@ func (c *component) report() deployer.ComponentReport {
 // waiting returns what stands between the component and its rollout, or "".
 func (c *component) waiting() string {
 	switch {
-	case c.unheeded():
-		return fmt.Sprintf("Knative's controller has not acted on the change for over %s. Check that it runs: kubectl -n knative-serving get pods.", heedTime)
+	case c.changeIgnored():
+		return fmt.Sprintf("Knative's controller has not acted on the change for over %s. Check that it runs: kubectl -n knative-serving get pods.", reconcileTimeout)
 	case c.Canary() && !c.baseline.healthy():
 		return "Waiting for the baseline's revision to become ready."
 	case c.candidate == nil:
@@ -75,21 +75,21 @@ func (c *component) waiting() string {
 		return fmt.Sprintf("Waiting for the revision %s to become ready.", c.candidate.Name)
 	case c.minScale() > 1 && c.candidate.replicas() < c.minScale():
 		return fmt.Sprintf("Waiting for pods: %d of %d are ready.", c.candidate.replicas(), c.minScale())
-	case c.unknownToNodes() > 0 || (!c.Settled() && !c.Canary()) || !c.routesCurrent():
+	case c.propagationWait() > 0 || (!c.Settled() && !c.Canary()) || !c.routesCurrent():
 		return "Waiting for Knative to route requests."
 	}
 	return ""
 }
 
-// heedTime is far longer than a running Knative takes to notice a change.
-const heedTime = 10 * time.Second
+// reconcileTimeout is far longer than a running Knative takes to notice a change.
+const reconcileTimeout = 10 * time.Second
 
-func (c *component) unheeded() bool {
+func (c *component) changeIgnored() bool {
 	// The only times of an object's writes are those in its managedFields.
 	writes := c.ksvc.ManagedFields
 	return c.ksvc.Status.ObservedGeneration < c.ksvc.Generation && len(writes) > 0 &&
 		!slices.ContainsFunc(writes, func(write metav1.ManagedFieldsEntry) bool {
-			return write.Time == nil || c.now.Sub(write.Time.Time) < heedTime
+			return write.Time == nil || c.now.Sub(write.Time.Time) < reconcileTimeout
 		})
 }
 

@@ -13,9 +13,9 @@ import (
 	"github.com/salver-dev/salver/pkg/workload"
 )
 
-// linger is how long a revision is kept after the last Route has let it go. An ingress may still send to
+// gracePeriod is how long a revision is kept after the last Route has let it go. An ingress may still send to
 // it for a moment, and Knative's garbage collector can be set to take it at once.
-const linger = 10 * time.Second
+const gracePeriod = 10 * time.Second
 
 // editRevisions keeps the scale of the needed revisions current, and lets the others go. No pod restarts.
 func (c *component) editRevisions(plan *deployer.Plan) {
@@ -32,13 +32,13 @@ func (c *component) editRevisions(plan *deployer.Plan) {
 			// Left alone, its pods would keep crashing until the deadline, and retries would pile up.
 			plan.Edits = append(plan.Edits, deployer.Edit{From: r.Revision})
 			continue
-		case c.hasOtherKeys(r) && !newest && !c.lingers(r):
+		case c.hasOtherKeys(r) && !newest && !c.inGracePeriod(r):
 			// A request from inside the cluster can wake a revision that no Route names.
 			plan.Edits = append(plan.Edits, deployer.Edit{From: r.Revision})
 			continue
-		case !r.held() || (newest && !r.IsReady()):
-		case c.lingers(r):
-			recheckWithin(plan, linger/2)
+		case !r.preserved() || (newest && !r.IsReady()):
+		case c.inGracePeriod(r):
+			recheckWithin(plan, gracePeriod/2)
 		default:
 			delete(annotations, serving.RevisionPreservedAnnotationKey)
 		}
@@ -95,9 +95,9 @@ func (c *component) hasOtherKeys(r *revision) bool {
 	return c.Baseline != nil && workload.KeysSecret(&r.Spec.PodSpec) != workload.KeysSecret(&c.Baseline.Spec)
 }
 
-func (c *component) lingers(r *revision) bool {
+func (c *component) inGracePeriod(r *revision) bool {
 	since := cmp.Or(r.GetRoutingStateModified(), r.CreationTimestamp.Time)
-	return c.carriesTraffic(r) || r.GetRoutingState() == servingv1.RoutingStateActive || c.now.Sub(since) < linger
+	return c.carriesTraffic(r) || r.GetRoutingState() == servingv1.RoutingStateActive || c.now.Sub(since) < gracePeriod
 }
 
 func (c *component) carriesTraffic(r *revision) bool {

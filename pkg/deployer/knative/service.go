@@ -21,8 +21,8 @@ func (c *component) makeService() *servingv1.Service {
 	ksvc.Spec.Template = c.makeTemplate(c.nextTemplate())
 	ksvc.Spec.Traffic = c.traffic()
 
-	c.list(ksvc, failedAnnotation, func(r *revision) bool { return r.crashed && (r.routed || r.held()) })
-	c.list(ksvc, retiredAnnotation, func(r *revision) bool { return r.held() && !c.needs(r) })
+	c.list(ksvc, failedAnnotation, func(r *revision) bool { return r.crashed && (r.routed || r.preserved()) })
+	c.list(ksvc, retiredAnnotation, func(r *revision) bool { return r.preserved() && !c.needs(r) })
 	return ksvc
 }
 
@@ -48,7 +48,7 @@ func (c *component) nextTemplate() (workload.Template, int) {
 	}
 	current, attempt := c.slot()
 	for _, t := range wanted {
-		switch r := c.standsFor(t.Hash); {
+		switch r := c.revisionFor(t.Hash); {
 		case r != nil && !r.retryDue(c.now):
 		case t.Hash == current && !c.slotHasRevision():
 			return t, attempt
@@ -111,7 +111,7 @@ func (c *component) makeTemplate(t workload.Template, attempt int) servingv1.Rev
 		maps.Copy(pod.Annotations, scalingOf(c.ksvc.Spec.Template.Annotations))
 	} else {
 		maps.Copy(pod.Annotations, c.scaling(t.Annotations))
-		if c.standsFor(t.Hash).healthy() {
+		if c.revisionFor(t.Hash).healthy() {
 			// This revision only clears the slot of an abandoned candidate, and takes no request.
 			pod.Annotations[autoscaling.MinScaleAnnotationKey] = "0"
 		}
@@ -138,7 +138,7 @@ func (c *component) responseStart(t workload.Template, attempt int) *int64 {
 	lift := *t.TimeoutSeconds > config.DefaultRevisionResponseStartTimeoutSeconds
 	if c.slotHolds(t, attempt) {
 		// Knative's webhook fills the limit in where the cluster's is lower than the timeout.
-		limit, r := c.ksvc.Spec.Template.Spec.ResponseStartTimeoutSeconds, c.standsFor(t.Hash)
+		limit, r := c.ksvc.Spec.Template.Spec.ResponseStartTimeoutSeconds, c.revisionFor(t.Hash)
 		lift = ptr.Equal(limit, t.TimeoutSeconds) || limit != nil && *limit < *t.TimeoutSeconds && (r == nil || !r.routed && !r.serves && !r.IsReady())
 	}
 	if lift {

@@ -24,8 +24,8 @@ type State struct {
 	workload.Rollout
 	// Policy is nil if candidates are not judged.
 	Policy *Policy
-	// WayBack: the candidate has been the baseline before.
-	WayBack bool
+	// IsRollback: the candidate has been the baseline before.
+	IsRollback bool
 	// Progress is what is stored for the candidate, if anything.
 	Progress Progress
 	Observed
@@ -72,7 +72,7 @@ func Decide(s State) Decision {
 	case s.Policy == nil:
 	case names(s.Policy.Promote, s.Candidate.Hash):
 		d.CanaryPercent = nil
-	case s.Baseline != nil && !s.WayBack:
+	case s.Baseline != nil && !s.IsRollback:
 		d.Progress = s.advance(s.resume())
 		d.follow(s.Policy)
 	}
@@ -151,7 +151,7 @@ func (d Decision) Collecting() bool {
 func (p *Policy) Waiting(progress Progress, c *evidence.Counts, now time.Time) string {
 	end := progress.Began.Add(p.Interval)
 	switch undecided := c.Undecided(p.Limits); {
-	case c.Silent(p.Limits):
+	case c.TooManyUnanswered(p.Limits):
 		return fmt.Sprintf("Waiting for the candidate to answer more of its copies: %d got an answer, and %d none. Check its log and its timeout.", c.Requests, c.Unanswered)
 	case c.Requests < p.MinRequests:
 		return fmt.Sprintf("Waiting for requests: %d of at least %d have been compared.", c.Requests, p.MinRequests)

@@ -36,8 +36,8 @@ type Report struct {
 	// Spread is nil unless the answers are numbers.
 	Spread    *Spread `json:"spread"`
 	WorstRows []Row   `json:"worstRows"`
-	// Doubt says why the limits may mean little, or is "".
-	Doubt string `json:"-"`
+	// Warning says why the limits may mean little, or is "".
+	Warning string `json:"-"`
 }
 
 // Side is about one of the two models.
@@ -122,7 +122,7 @@ func (t *tally) report(limits evidence.Limits) *Report {
 		Classes: []Class{}, ChangedLabels: []Change{}, WorstRows: append([]Row{}, t.worst...),
 	}
 	r.Baseline.Milliseconds, r.Candidate.Milliseconds = evidence.Round(r.Baseline.Milliseconds), evidence.Round(r.Candidate.Milliseconds)
-	r.Doubt = t.counts.Coarse(limits)
+	r.Warning = t.counts.ToleranceWarning(limits)
 	r.Passed, r.Message = t.verdict(limits)
 	for _, class := range t.counts.ByClass() {
 		r.Classes = append(r.Classes, Class{class.Name, class.Rows, evidence.Round(class.Percent())})

@@ -18,7 +18,7 @@ var (
 	code      = regexp.MustCompile(`^\s*0\d`)
 )
 
-// words are what programs write in a column of numbers, beside pandasGaps.
+// words are what programs write in a column of numbers, beside pandasNAValues.
 var words = map[string]string{
 	"na": "null", "n/a": "null", "#n/a": "null", "<na>": "null", "nan": "null", "null": "null", "none": "null", `\n`: "null",
 	"inf": "Infinity", "+inf": "Infinity", "infinity": "Infinity", "-inf": "-Infinity", "-infinity": "-Infinity", "true": "true", "false": "false",
@@ -32,11 +32,11 @@ func (c CSV) cell(cell string, of *column, textual *textColumn) (string, error) 
 		}
 		return "null", nil
 	}
-	switch text := essence(cell); {
+	switch text := trimCell(cell); {
 	case of.datatype != "BYTES":
 		number, err := c.number(cell)
 		return of.asTrained(number), err
-	case text == "NaT" || slices.Contains(pandasGaps, text):
+	case text == "NaT" || slices.Contains(pandasNAValues, text):
 		return "null", nil
 	case !slices.Contains([]string{"list", "array", "dict", "json"}, of.Dtype):
 		return quote(text), nil
@@ -52,8 +52,8 @@ func (c CSV) number(cell string) (string, error) {
 	if c.Decimal != "comma" && isPlainNumber(cell) {
 		return cell, nil
 	}
-	text := essence(cell)
-	if slices.Contains(pandasGaps, text) {
+	text := trimCell(cell)
+	if slices.Contains(pandasNAValues, text) {
 		return "null", nil
 	}
 	if word, ok := words[strings.ToLower(text)]; ok {

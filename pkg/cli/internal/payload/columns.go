@@ -23,7 +23,7 @@ func (c CSV) arrange(header []string, records []record, columns []column) ([]col
 	if len(columns) > 0 && len(sent) > len(columns) {
 		sent = c.unkept(sent)
 	}
-	if kept := slices.DeleteFunc(slices.Clone(sent), func(column column) bool { return !among(c.Keep, column.name) }); len(kept) > 0 {
+	if kept := slices.DeleteFunc(slices.Clone(sent), func(column column) bool { return !containsName(c.Keep, column.name) }); len(kept) > 0 {
 		c.Say("The model does not name its columns, so the kept ones%s are sent to it too. If it does not take them, also give --ignore-columns.", names(kept))
 	}
 	switch {
@@ -41,20 +41,20 @@ func (c CSV) arrange(header []string, records []record, columns []column) ([]col
 }
 
 func (c CSV) unkept(columns []column) []column {
-	return slices.DeleteFunc(slices.Clone(columns), func(column column) bool { return among(c.Keep, column.name) })
+	return slices.DeleteFunc(slices.Clone(columns), func(column column) bool { return containsName(c.Keep, column.name) })
 }
 
 // sent returns the file's columns, less those to ignore and those that a spreadsheet or pandas adds.
 func (c CSV) sent(header []string, records []record, wanted []column) (columns []column, err error) {
 	for _, name := range slices.Concat(c.Ignore, c.Text) {
-		if !among(header, name) {
+		if !containsName(header, name) {
 			return nil, fmt.Errorf("a flag names the column %q, and no header of the file does", name)
 		}
 	}
 	seen, known := map[string]int{}, map[string]bool{}
 	index := slices.IndexFunc(wanted, func(c column) bool { return c.Index })
 	for _, column := range wanted {
-		known[plain(column.name)] = true
+		known[normalizeName(column.name)] = true
 	}
 	for i := range records[0].cells {
 		empty := !slices.ContainsFunc(records, func(r record) bool { return !blank(r.cells[i]) })
@@ -64,18 +64,18 @@ func (c CSV) sent(header []string, records []record, wanted []column) (columns [
 			}
 			continue
 		}
-		name := essence(header[i])
+		name := trimCell(header[i])
 		// These are the names that pandas gives a column with none, and one that comes again.
-		if own := fmt.Sprintf("Unnamed: %d", i); name == "" && known[plain(own)] {
+		if own := fmt.Sprintf("Unnamed: %d", i); name == "" && known[normalizeName(own)] {
 			name = own
-		} else if own := fmt.Sprintf("%s.%d", name, seen[name]); known[plain(own)] && seen[name] > 0 {
+		} else if own := fmt.Sprintf("%s.%d", name, seen[name]); known[normalizeName(own)] && seen[name] > 0 {
 			seen[name], name = seen[name]+1, own
 		} else if name == "" && i == 0 && index >= 0 {
 			name = wanted[index].name
 		}
 		switch {
-		case among(c.Ignore, name) || name == "" && empty:
-		case i == 0 && (name == "" || name == "Unnamed: 0" && !known[plain(name)]):
+		case containsName(c.Ignore, name) || name == "" && empty:
+		case i == 0 && (name == "" || name == "Unnamed: 0" && !known[normalizeName(name)]):
 			c.Say("The first column has no name. It is taken for an index, and not sent.")
 		case name == "":
 			return nil, fmt.Errorf("column %d has values and no header: name it, or delete it", i+1)
@@ -94,7 +94,7 @@ func (c CSV) sent(header []string, records []record, wanted []column) (columns [
 // byName takes an exact match first, and then one that differs in letter case, spaces and underscores.
 func (c CSV) byName(sent, columns []column) ([]column, error) {
 	placed, used := make([]bool, len(columns)), make([]bool, len(sent))
-	for _, key := range []func(string) string{strings.TrimSpace, plain} {
+	for _, key := range []func(string) string{strings.TrimSpace, normalizeName} {
 		free := map[string][]int{}
 		for i, column := range columns {
 			if !placed[i] {

@@ -25,8 +25,8 @@ type CSV struct {
 	Keep []string
 	// SkipUnread leaves out the columns that the model drops. A candidate beside it may read them.
 	SkipUnread bool
-	// ByPlace sends the rows of a file with no header as lists, even if the model has names.
-	ByPlace bool
+	// Positional sends the rows of a file with no header as lists, even if the model has names.
+	Positional bool
 	// Say tells the user what was left out or assumed.
 	Say func(format string, args ...any)
 }
@@ -47,7 +47,7 @@ type Row struct {
 	Line int
 	// Cells are as the file has them, and Values has the Layout's columns as JSON, unless there is a Fault.
 	Cells, Values []string
-	Fault         error
+	Err           error
 }
 
 // Open settles the columns and their types from the file's first rows and bytes, of which it reads at most so many.
@@ -66,8 +66,8 @@ func (c CSV) Open(text io.Reader, model Model, rows int, size int64) (*Stream, e
 		return nil, errors.New("it has no rows")
 	}
 	// A title has fewer cells than every row.
-	if len(s.head) > 1 && !slices.ContainsFunc(s.head[1:], func(r record) bool { return r.fault == nil }) {
-		return nil, s.head[1].fault
+	if len(s.head) > 1 && !slices.ContainsFunc(s.head[1:], func(r record) bool { return r.rowErr == nil }) {
+		return nil, s.head[1].rowErr
 	}
 	if isHeader, err := c.isHeader(s.head, columns); err != nil {
 		return nil, err
@@ -95,13 +95,13 @@ func (s *Stream) Next(most int, size int64) (rows []Row, err error) {
 		if s.head, err = s.records.take(most, size); err != nil {
 			return nil, err
 		} else if len(s.head) == 0 {
-			s.encoder.sayDoubts()
+			s.encoder.sayAssumptions()
 		}
 	}
 	rows = make([]Row, min(most, len(s.head)))
 	for i, row := range s.head[:len(rows)] {
 		rows[i] = Row{Line: row.line, Cells: row.cells}
-		rows[i].Values, rows[i].Fault = s.encoder.encode(row)
+		rows[i].Values, rows[i].Err = s.encoder.encode(row)
 	}
 	s.head = s.head[len(rows):]
 	return rows, nil
@@ -120,8 +120,8 @@ func (c CSV) Read(text []byte, model Model) (*Table, error) {
 		}
 		t.rows = append(t.rows, row)
 	}
-	s.encoder.sayDoubts()
-	if c.ByPlace && s.Header == nil {
+	s.encoder.sayAssumptions()
+	if c.Positional && s.Header == nil {
 		s.Columns[0].Name = ""
 	}
 	t.before, t.after = s.Frame()
@@ -148,8 +148,8 @@ func (c CSV) Arrange(header []string, model Model) (Layout, error) {
 	return layoutOf(columns, bare), err
 }
 
-// ArrangeByPlace is Arrange for rows that are lists of a width.
-func (c CSV) ArrangeByPlace(width int, model Model) (Layout, error) {
+// ArrangeByPosition is Arrange for rows that are lists of a width.
+func (c CSV) ArrangeByPosition(width int, model Model) (Layout, error) {
 	columns, err := model.columns()
 	if err != nil {
 		return Layout{}, err
@@ -161,10 +161,10 @@ func (c CSV) ArrangeByPlace(width int, model Model) (Layout, error) {
 
 // Find returns the place of a column that the user has named, or -1. The very name goes before one that is like it.
 func Find(header []string, name string) int {
-	if i := slices.IndexFunc(header, func(own string) bool { return essence(own) == name }); i >= 0 {
+	if i := slices.IndexFunc(header, func(own string) bool { return trimCell(own) == name }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(header, func(own string) bool { return among([]string{name}, own) })
+	return slices.IndexFunc(header, func(own string) bool { return containsName([]string{name}, own) })
 }
 
 // isHeader goes by the model's names, or else by text where a number belongs.
@@ -175,9 +175,9 @@ func (c CSV) isHeader(records []record, columns []column) (bool, error) {
 	}
 	names := map[string]bool{}
 	for _, column := range columns {
-		names[plain(column.name)] = column.name != ""
+		names[normalizeName(column.name)] = column.name != ""
 	}
-	isName := func(cell string) bool { return names[plain(essence(cell))] }
+	isName := func(cell string) bool { return names[normalizeName(trimCell(cell))] }
 	first := records[0]
 	if slices.ContainsFunc(first.cells, isName) {
 		return true, nil
@@ -209,11 +209,11 @@ func (c CSV) isHeader(records []record, columns []column) (bool, error) {
 	return misplaced, nil
 }
 
-func among(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return plain(essence(other)) == plain(essence(name)) })
+func containsName(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return normalizeName(trimCell(other)) == normalizeName(trimCell(name)) })
 }
 
-// plain is a name as it is compared where there is no exact match.
-func plain(name string) string {
+// normalizeName is a name as it is compared where there is no exact match.
+func normalizeName(name string) string {
 	return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), " "))
 }

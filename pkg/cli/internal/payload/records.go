@@ -15,8 +15,8 @@ import (
 type record struct {
 	line  int
 	cells []string
-	// fault says why it cannot be sent.
-	fault error
+	// rowErr says why it cannot be sent.
+	rowErr error
 }
 
 func blank(cell string) bool { return strings.TrimSpace(cell) == "" }
@@ -157,7 +157,7 @@ func withSpaces(cell string, line []byte, place int) string {
 // next returns io.EOF at the end. A row of another width has a fault, and is cut or filled to fit.
 func (r *recordReader) next() (record, error) {
 	row, text, err := r.read()
-	for err == nil && row.fault == nil && row.blank() && (r.count == 0 || len(row.cells) == 1 && blank(string(text))) {
+	for err == nil && row.rowErr == nil && row.blank() && (r.count == 0 || len(row.cells) == 1 && blank(string(text))) {
 		if len(r.first.cells) == 1 && !r.saidEmpty {
 			r.sayEmpty(row.line)
 		}
@@ -174,8 +174,8 @@ func (r *recordReader) next() (record, error) {
 	if r.count == 2 && width > 1 && len(row.cells) == width+1 && !blank(row.cells[width]) && !slices.ContainsFunc(r.first.cells, r.c.isNumber) {
 		r.first.cells, width = slices.Insert(r.first.cells, 0, ""), width+1
 	}
-	if row.fault == nil && !row.blank() && (len(row.cells) < width || !(record{cells: row.cells[width:]}).blank()) {
-		row.fault = fmt.Errorf("line %d has %d cells, and line %d has %d: give every row the same columns, with no title or comment above them",
+	if row.rowErr == nil && !row.blank() && (len(row.cells) < width || !(record{cells: row.cells[width:]}).blank()) {
+		row.rowErr = fmt.Errorf("line %d has %d cells, and line %d has %d: give every row the same columns, with no title or comment above them",
 			row.line, len(row.cells), r.first.line, width)
 	}
 	row.cells = append(row.cells, make([]string, max(width-len(row.cells), 0))...)[:width]

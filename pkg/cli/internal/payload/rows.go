@@ -18,8 +18,8 @@ type Layout struct {
 // Sent is one column of a Layout.
 type Sent struct {
 	// Name is the model's for it, or "". Place is where the file has it.
-	Name  string
-	Place int
+	Name     string
+	Position int
 	// Datatype is "" if the model does not tell, and Dtype is its schema's.
 	Datatype, Dtype string
 }
@@ -74,9 +74,9 @@ func (c CSV) newEncoder(header []string, records []record, columns []column) enc
 		column, written := &columns[i], ""
 		if e.labels[i] = strconv.Itoa(column.index + 1); header != nil {
 			written = header[column.index]
-			e.labels[i] = strconv.Quote(essence(written))
+			e.labels[i] = strconv.Quote(trimCell(written))
 		}
-		verbatim := header != nil && among(c.Text, essence(written))
+		verbatim := header != nil && containsName(c.Text, trimCell(written))
 		if verbatim {
 			column.datatype, column.Dtype = "BYTES", ""
 		} else if column.datatype == "" {
@@ -96,8 +96,8 @@ func (c CSV) newEncoder(header []string, records []record, columns []column) enc
 }
 
 func (e encoder) encode(row record) (values []string, err error) {
-	if row.fault != nil {
-		return nil, row.fault
+	if row.rowErr != nil {
+		return nil, row.rowErr
 	}
 	values = make([]string, len(e.columns))
 	for i := range e.columns {
@@ -109,10 +109,10 @@ func (e encoder) encode(row record) (values []string, err error) {
 	return values, nil
 }
 
-func (e encoder) sayDoubts() {
+func (e encoder) sayAssumptions() {
 	for i, column := range e.textual {
 		if column != nil {
-			column.sayDoubts(e.Say, e.labels[i])
+			column.sayAssumptions(e.Say, e.labels[i])
 		}
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// pandasGaps are the words that pandas.read_csv takes for a missing value, in a column of text too.
-var pandasGaps = []string{
+// pandasNAValues are the words that pandas.read_csv takes for a missing value, in a column of text too.
+var pandasNAValues = []string{
 	"", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN", "<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null",
 }
 
@@ -21,7 +21,7 @@ type textColumn struct {
 	// verbatim is for a column that the user has called text.
 	verbatim bool
 	// These are the first cells that nothing decided.
-	spaced, gap, unseen string
+	spaced, missing, unseen string
 }
 
 // newTextColumn takes the column's header as it is written, which may have a space before it just as the cells do.
@@ -30,7 +30,7 @@ func newTextColumn(c column, header string, verbatim bool) *textColumn {
 	t.keepsSpaces = strings.HasPrefix(c.name, " ")
 	for _, level := range c.Categories {
 		if text, ok := level.(string); ok {
-			t.seen[text], t.likeSeen[essence(text)] = true, append(t.likeSeen[essence(text)], text)
+			t.seen[text], t.likeSeen[trimCell(text)] = true, append(t.likeSeen[trimCell(text)], text)
 			t.keepsSpaces = t.keepsSpaces || strings.HasPrefix(text, " ")
 		}
 	}
@@ -47,46 +47,46 @@ func unspaced(cell string) string {
 	return text
 }
 
-func essence(cell string) string { return strings.TrimSpace(unspaced(cell)) }
+func trimCell(cell string) string { return strings.TrimSpace(unspaced(cell)) }
 
 // read returns false for a missing value.
 func (t *textColumn) read(cell string) (text string, present bool) {
-	switch alike := t.likeSeen[essence(cell)]; {
+	switch alike := t.likeSeen[trimCell(cell)]; {
 	case t.seen[cell]:
 		return cell, true
 	case cell == "":
 		return "", false
 	case t.seen[unspaced(cell)] && t.skipsSpaces:
 		return unspaced(cell), true
-	case len(alike) == 1 && !slices.Contains(pandasGaps, cell):
+	case len(alike) == 1 && !slices.Contains(pandasNAValues, cell):
 		return alike[0], true
 	case t.skipsSpaces:
 		cell = unspaced(cell)
 	case !t.keepsSpaces && t.spaced == "" && unspaced(cell) != cell:
 		t.spaced = cell
 	}
-	if cell != "" && (t.verbatim || !slices.Contains(pandasGaps, cell)) {
+	if cell != "" && (t.verbatim || !slices.Contains(pandasNAValues, cell)) {
 		if len(t.seen) > 0 && t.unseen == "" {
 			t.unseen = cell
 		}
 		return cell, true
 	}
-	if len(t.seen) == 0 && t.gap == "" {
-		t.gap = cell
+	if len(t.seen) == 0 && t.missing == "" {
+		t.missing = cell
 	}
 	return "", false
 }
 
-// sayDoubts tells the user what was assumed.
-func (t *textColumn) sayDoubts(say func(format string, args ...any), label string) {
+// sayAssumptions tells the user what was assumed.
+func (t *textColumn) sayAssumptions(say func(format string, args ...any), label string) {
 	if t.spaced != "" {
 		say("In column %s, the space before %.40q is kept, as pandas.read_csv keeps it. If the model was trained without such spaces, remove them.",
-			label, essence(t.spaced))
+			label, trimCell(t.spaced))
 	}
 	if t.unseen != "" {
 		say("Column %s has text that training did not see, such as %.40q. If that stands for a missing value, leave the cell empty.", label, t.unseen)
 	}
-	if t.gap != "" {
-		say("In column %s, %q is taken for a missing value, as pandas.read_csv takes it. If it is text, name the column in --text-columns.", label, t.gap)
+	if t.missing != "" {
+		say("In column %s, %q is taken for a missing value, as pandas.read_csv takes it. If it is text, name the column in --text-columns.", label, t.missing)
 	}
 }

@@ -26,8 +26,8 @@ import (
 	"github.com/salver-dev/salver/pkg/controller/diagnosis"
 )
 
-// Door is the way to a component through the API server.
-type Door struct {
+// PortForwarder is the way to a component through the API server.
+type PortForwarder struct {
 	Config    *rest.Config
 	Core      kubernetes.Interface
 	Service   *v1beta1.InferenceService
@@ -39,23 +39,23 @@ type Door struct {
 
 // Forward returns a URL on loopback, for as long as ctx lasts. It leads to a pod of the template with the
 // most requests, so that during a canary two calls agree.
-func (d Door) Forward(ctx context.Context) (string, error) {
-	traffic := d.Service.Status.Components[d.Component].Traffic
+func (f PortForwarder) Forward(ctx context.Context) (string, error) {
+	traffic := f.Service.Status.Components[f.Component].Traffic
 	if len(traffic) == 0 {
 		return "", errors.New("it takes no requests yet")
 	}
 	target := slices.MaxFunc(traffic, func(a, b v1beta1.TrafficTarget) int { return cmp.Compare(a.Percent, b.Percent) })
-	if i := slices.IndexFunc(traffic, func(t v1beta1.TrafficTarget) bool { return t.Tag == d.Tag }); d.Tag != "" && i >= 0 {
+	if i := slices.IndexFunc(traffic, func(t v1beta1.TrafficTarget) bool { return t.Tag == f.Tag }); f.Tag != "" && i >= 0 {
 		target = traffic[i]
 	} else if target.Percent < 100 {
-		d.Say("Through a port-forward only the template %s answers, which has %d%% of the requests.", target.Template, target.Percent)
+		f.Say("Through a port-forward only the template %s answers, which has %d%% of the requests.", target.Template, target.Percent)
 	}
-	pod, err := d.readyPod(ctx, target)
+	pod, err := f.readyPod(ctx, target)
 	if pod == nil && err == nil && target.RevisionName != "" {
-		d.Say("Waking %s.", d.Service.Name)
+		f.Say("Waking %s.", f.Service.Name)
 		err = wait.PollUntilContextCancel(ctx, 200*time.Millisecond, true, func(ctx context.Context) (done bool, err error) {
-			if err = d.wake(ctx, target.RevisionName); err == nil {
-				pod, err = d.readyPod(ctx, target)
+			if err = f.wake(ctx, target.RevisionName); err == nil {
+				pod, err = f.readyPod(ctx, target)
 			}
 			return pod != nil, err
 		})
@@ -63,21 +63,21 @@ func (d Door) Forward(ctx context.Context) (string, error) {
 	if pod == nil {
 		return "", cmp.Or(err, errors.New("it has no ready pod: see salver describe"))
 	}
-	return d.forwardTo(ctx, pod.Namespace, pod.Name, diagnosis.Server(pod).Ports[0].ContainerPort)
+	return f.forwardTo(ctx, pod.Namespace, pod.Name, diagnosis.Server(pod).Ports[0].ContainerPort)
 }
 
 // ForwardToLatest is Forward to a pod of the newest template. It wakes nothing.
-func (d Door) ForwardToLatest(ctx context.Context) (string, error) {
-	pod, err := d.readyPod(ctx, v1beta1.TrafficTarget{Template: d.Service.Status.Components[d.Component].Template})
+func (f PortForwarder) ForwardToLatest(ctx context.Context) (string, error) {
+	pod, err := f.readyPod(ctx, v1beta1.TrafficTarget{Template: f.Service.Status.Components[f.Component].Template})
 	if pod == nil {
 		return "", cmp.Or(err, errors.New("it has no ready pod"))
 	}
-	return d.forwardTo(ctx, pod.Namespace, pod.Name, diagnosis.Server(pod).Ports[0].ContainerPort)
+	return f.forwardTo(ctx, pod.Namespace, pod.Name, diagnosis.Server(pod).Ports[0].ContainerPort)
 }
 
-func (d Door) readyPod(ctx context.Context, target v1beta1.TrafficTarget) (*corev1.Pod, error) {
-	selector := labels.Set{v1beta1.ServiceLabel: d.Service.Name, v1beta1.ComponentLabel: d.Component, v1beta1.TemplateLabel: target.Template}
-	pods, err := d.Core.CoreV1().Pods(d.Service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: selector.String()})
+func (f PortForwarder) readyPod(ctx context.Context, target v1beta1.TrafficTarget) (*corev1.Pod, error) {
+	selector := labels.Set{v1beta1.ServiceLabel: f.Service.Name, v1beta1.ComponentLabel: f.Component, v1beta1.TemplateLabel: target.Template}
+	pods, err := f.Core.CoreV1().Pods(f.Service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: selector.String()})
 	if err != nil {
 		return nil, err
 	}
@@ -91,10 +91,10 @@ func (d Door) readyPod(ctx context.Context, target v1beta1.TrafficTarget) (*core
 
 // wake sends a request to where the revision's Service leads while it sleeps, which is Knative's activator.
 // The API server's own proxy refuses a pod of another namespace.
-func (d Door) wake(ctx context.Context, revision string) error {
+func (f PortForwarder) wake(ctx context.Context, revision string) error {
 	ctx, done := context.WithCancel(ctx)
 	defer done()
-	list, err := d.Core.DiscoveryV1().EndpointSlices(d.Service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=" + revision})
+	list, err := f.Core.DiscoveryV1().EndpointSlices(f.Service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=" + revision})
 	if err != nil {
 		return err
 	}
@@ -103,27 +103,27 @@ func (d Door) wake(ctx context.Context, revision string) error {
 			continue
 		}
 		activator := slice.Endpoints[0].TargetRef
-		address, err := d.forwardTo(ctx, activator.Namespace, activator.Name, ptr.Deref(slice.Ports[0].Port, 0))
+		address, err := f.forwardTo(ctx, activator.Namespace, activator.Name, ptr.Deref(slice.Ports[0].Port, 0))
 		if err != nil {
 			return fmt.Errorf("it is asleep, and waking it from here takes the right to port-forward in %s (or set minReplicas: 1): %w", activator.Namespace, err)
 		}
-		server := Server{URL: address, header: http.Header{"Knative-Serving-Namespace": {d.Service.Namespace}, "Knative-Serving-Revision": {revision}}}
+		server := Server{URL: address, header: http.Header{"Knative-Serving-Namespace": {f.Service.Namespace}, "Knative-Serving-Revision": {revision}}}
 		// Any answer of the server's will do.
-		if _, err := server.Call(ctx, "/", nil); !errors.As(err, new(*Refusal)) {
+		if _, err := server.Call(ctx, "/", nil); !errors.As(err, new(*StatusError)) {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d Door) forwardTo(ctx context.Context, namespace, pod string, port int32) (string, error) {
-	location := d.Core.CoreV1().RESTClient().Post().Namespace(namespace).Resource("pods").Name(pod).SubResource("portforward").URL()
-	transport, upgrader, err := spdy.RoundTripperFor(d.Config)
+func (f PortForwarder) forwardTo(ctx context.Context, namespace, pod string, port int32) (string, error) {
+	location := f.Core.CoreV1().RESTClient().Post().Namespace(namespace).Resource("pods").Name(pod).SubResource("portforward").URL()
+	transport, upgrader, err := spdy.RoundTripperFor(f.Config)
 	if err != nil {
 		return "", err
 	}
 	// WebSockets come first, as in kubectl: some proxies before an API server pass nothing else.
-	tunnel, err := portforward.NewSPDYOverWebsocketDialer(location, d.Config)
+	tunnel, err := portforward.NewSPDYOverWebsocketDialer(location, f.Config)
 	if err != nil {
 		return "", err
 	}

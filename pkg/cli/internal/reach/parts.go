@@ -23,9 +23,9 @@ func (s *Server) CallInParts(ctx context.Context, path string, table *payload.Ta
 	for first, size := 0, maxBody; first < table.Len(); {
 		body, count := table.Body(first, size)
 		answer, err := s.Call(ctx, path, body)
-		refused, _ := errors.AsType[*Refusal](err)
+		statusErr, _ := errors.AsType[*StatusError](err)
 		switch {
-		case refused != nil && refused.Code == http.StatusRequestEntityTooLarge && count > 1:
+		case statusErr != nil && statusErr.Code == http.StatusRequestEntityTooLarge && count > 1:
 			size = len(body) / 2
 			continue
 		case err != nil && strings.Contains(err.Error(), "row "):

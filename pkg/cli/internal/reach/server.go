@@ -36,8 +36,8 @@ type Server struct {
 	header http.Header
 }
 
-// Answers reports whether anything listens at a URL.
-func Answers(ctx context.Context, address string) bool {
+// IsListening reports whether anything listens at a URL.
+func IsListening(ctx context.Context, address string) bool {
 	u, err := url.Parse(address)
 	if err != nil {
 		return false
@@ -70,18 +70,18 @@ func OfModel(ctx context.Context, address, model string) (*Server, error) {
 func (s *Server) awaitRoute(ctx context.Context, path string) ([]byte, error) {
 	for deadline := time.Now().Add(routeTime); ; time.Sleep(routeTime / 20) {
 		text, err := s.Call(ctx, path, nil)
-		switch refused, ok := errors.AsType[*Refusal](err); {
+		switch statusErr, ok := errors.AsType[*StatusError](err); {
 		case !ok:
 			return text, err
 		// An ingress with no route does not answer in JSON.
-		case json.Valid(refused.body) || time.Now().After(deadline):
+		case json.Valid(statusErr.body) || time.Now().After(deadline):
 			return nil, nil
 		}
 	}
 }
 
-// Describe returns an empty Model if the server does not tell.
-func (s *Server) Describe(ctx context.Context) (model payload.Model) {
+// Metadata returns an empty Model if the server does not tell.
+func (s *Server) Metadata(ctx context.Context) (model payload.Model) {
 	if text, err := s.Call(ctx, "/v2/models/"+s.Model, nil); err != nil || json.Unmarshal(text, &model) != nil {
 		return payload.Model{}
 	}
@@ -103,16 +103,16 @@ func (s *Server) State(ctx context.Context) (state State) {
 	return state
 }
 
-// AwaitMetadata is Describe that waits out a start and overload, and fails if nothing answers.
+// AwaitMetadata is Metadata that waits out a start and overload, and fails if nothing answers.
 func (s *Server) AwaitMetadata(ctx context.Context) (model payload.Model, err error) {
 	for {
 		text, err := s.Call(ctx, "/v2/models/"+s.Model, nil)
-		switch refused, ok := errors.AsType[*Refusal](err); {
+		switch statusErr, ok := errors.AsType[*StatusError](err); {
 		case err == nil && json.Unmarshal(text, &model) == nil:
 			return model, nil
 		case err != nil && !ok:
 			return model, err
-		case !ok || !slices.Contains([]int{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable}, refused.Code):
+		case !ok || !slices.Contains([]int{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable}, statusErr.Code):
 			return payload.Model{}, nil
 		}
 		select {
@@ -163,19 +163,19 @@ func (s *Server) Post(ctx context.Context, path string, header http.Header, body
 	defer func() { _ = response.Body.Close() }()
 	text, err := io.ReadAll(response.Body)
 	if err == nil && response.StatusCode != http.StatusOK {
-		err = &Refusal{response.StatusCode, response.Status, text}
+		err = &StatusError{response.StatusCode, response.Status, text}
 	}
 	return Answer{response.Header, text}, err
 }
 
-// Refusal is an answer other than 200.
-type Refusal struct {
+// StatusError is an answer other than 200.
+type StatusError struct {
 	Code   int
 	status string
 	body   []byte
 }
 
-func (r *Refusal) Error() string {
+func (r *StatusError) Error() string {
 	var answer struct{ Error string }
 	if json.Unmarshal(r.body, &answer) == nil && answer.Error != "" {
 		return fmt.Sprintf("the model answered %s: %s", r.status, answer.Error)

@@ -15,9 +15,9 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-const firstPause, longestPause = 50 * time.Millisecond, 2 * time.Second
+const initialBackoff, maxBackoff = 50 * time.Millisecond, 2 * time.Second
 
-const mostPairings = 100
+const maxExplainAttempts = 100
 
 // Endpoint is a server whose pods may come and go.
 type Endpoint struct {
@@ -46,25 +46,25 @@ func (e *Endpoint) post(ctx context.Context, path, query string, header http.Hea
 		failed *reach.Server
 		last   error
 	)
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	for backoff := initialBackoff; ; backoff = min(2*backoff, maxBackoff) {
 		server := e.current(failed)
 		answer, err := server.Post(ctx, fmt.Sprintf(path, server.Model)+query, header, body)
-		refused, _ := errors.AsType[*reach.Refusal](err)
+		statusErr, _ := errors.AsType[*reach.StatusError](err)
 		switch fromModel := answer.Header.Get(contract.RevisionHeader) != ""; {
 		case err == nil:
 			return answer, nil
 		case ctx.Err() != nil:
-		case refused == nil:
+		case statusErr == nil:
 			failed, last = server, err
 		// An ingress answers 404 for a moment while a route changes.
-		case refused.Code == http.StatusTooManyRequests, refused.Code == http.StatusBadGateway, refused.Code == http.StatusServiceUnavailable,
-			refused.Code == http.StatusNotFound && !fromModel && pause < longestPause:
+		case statusErr.Code == http.StatusTooManyRequests, statusErr.Code == http.StatusBadGateway, statusErr.Code == http.StatusServiceUnavailable,
+			statusErr.Code == http.StatusNotFound && !fromModel && backoff < maxBackoff:
 			last = err
 		default:
 			return answer, err
 		}
 		select {
-		case <-time.After(pause):
+		case <-time.After(backoff):
 		case <-ctx.Done():
 			return answer, errors.Join(context.Cause(ctx), last)
 		}
@@ -83,7 +83,7 @@ func (j *job) ask(ctx context.Context, inputs []tensor.Tensor) (columns []tensor
 	}
 	// During a canary, a row's contributions must be those of the model that predicted it.
 	predicted, body := map[string][]tensor.Tensor{revision: columns}, v1Body(j.From.Layout, inputs)
-	for try := range mostPairings {
+	for try := range maxExplainAttempts {
 		answer, err := j.Explainer.post(ctx, "/v1/models/%s:explain", "", nil, body)
 		if err != nil {
 			return nil, "", err

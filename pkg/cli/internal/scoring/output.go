@@ -28,8 +28,8 @@ type output struct {
 
 func (o *output) write(ctx context.Context, s *scored) error {
 	for _, r := range s.runs {
-		if o.Rows += r.rows; r.fault != nil {
-			o.Failed, o.FirstFailure = o.Failed+1, cmp.Or(o.FirstFailure, r.fault)
+		if o.Rows += r.rows; r.rowErr != nil {
+			o.Failed, o.FirstFailure = o.Failed+1, cmp.Or(o.FirstFailure, r.rowErr)
 			continue
 		}
 		if o.dependent {
@@ -87,12 +87,12 @@ func (o *output) settle(kept []arrow.Array, columns []tensor.Tensor) error {
 }
 
 func (o *output) batchOf(ctx context.Context, s *scored) (arrow.RecordBatch, error) {
-	parts, faults := make([][]arrow.Array, len(o.answers)), array.NewStringBuilder(memory.DefaultAllocator)
+	parts, rowErrors := make([][]arrow.Array, len(o.answers)), array.NewStringBuilder(memory.DefaultAllocator)
 	for _, r := range s.runs {
-		if r.fault != nil {
-			faults.Append(r.fault.Error())
+		if r.rowErr != nil {
+			rowErrors.Append(r.rowErr.Error())
 		} else {
-			faults.AppendNulls(r.rows)
+			rowErrors.AppendNulls(r.rows)
 		}
 		given := map[string]tensor.Tensor{}
 		for _, column := range r.columns {
@@ -120,7 +120,7 @@ func (o *output) batchOf(ctx context.Context, s *scored) (arrow.RecordBatch, err
 		columns = append(columns, column)
 	}
 	if o.KeepBadRows {
-		columns = append(columns, faults.NewArray())
+		columns = append(columns, rowErrors.NewArray())
 	}
 	return array.NewRecordBatch(o.schema, columns, int64(s.Rows)), nil
 }

@@ -72,7 +72,7 @@ func v2Body(model payload.Model, layout payload.Layout, inputs []tensor.Tensor, 
 		if input.Name = layout.Columns[i].Name; input.Name == "" {
 			input.Name = strconv.Itoa(i)
 		}
-		if floats, numeric := gapsAsNaN(input); numeric && input.Missing != nil {
+		if floats, numeric := missingAsNaN(input); numeric && input.Missing != nil {
 			if slices.ContainsFunc(floats, func(x float64) bool { return math.Abs(x) >= 1<<53 }) {
 				request.BinaryOutputs = false
 			} else {
@@ -93,8 +93,8 @@ func v2Body(model payload.Model, layout payload.Layout, inputs []tensor.Tensor, 
 	return body, header, err
 }
 
-// gapsAsNaN converts only a tensor that has gaps.
-func gapsAsNaN(t tensor.Tensor) (floats []float64, numeric bool) {
+// missingAsNaN converts only a tensor that has gaps.
+func missingAsNaN(t tensor.Tensor) (floats []float64, numeric bool) {
 	if t.Missing == nil {
 		return nil, false
 	}
@@ -107,8 +107,8 @@ func gapsAsNaN(t tensor.Tensor) (floats []float64, numeric bool) {
 	return floats, numeric
 }
 
-// unfitError is a value that the model's declared datatype cannot hold.
-type unfitError struct{ error }
+// datatypeError is a value that the model's declared datatype cannot hold.
+type datatypeError struct{ error }
 
 // asDeclared gives the tensors of a model's signature: one for each column, or one of all rows.
 func asDeclared(specs []payload.Input, columns []tensor.Tensor) (inputs []tensor.Tensor, err error) {
@@ -123,7 +123,7 @@ func asDeclared(specs []payload.Input, columns []tensor.Tensor) (inputs []tensor
 					input.MarkMissing(row*width + j)
 				}
 				if !convert(to.Index(row*width+j), from.Index(row)) {
-					return nil, unfitError{fmt.Errorf("column %q: %v is not %s, which the model takes", column.Name, from.Index(row), datatype)}
+					return nil, datatypeError{fmt.Errorf("column %q: %v is not %s, which the model takes", column.Name, from.Index(row), datatype)}
 				}
 			}
 		}

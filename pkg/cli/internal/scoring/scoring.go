@@ -49,13 +49,13 @@ type Summary struct {
 	Revisions map[string]int
 }
 
-// mostFailing is how many rows may fail before the first has an answer. Past that, the fault is not in the rows.
-const mostFailing = 1000
+// maxInitialFailures is how many rows may fail before the first has an answer. Past that, the fault is not in the rows.
+const maxInitialFailures = 1000
 
 type job struct {
 	Options
-	// mostRows bounds a request once one has been too large.
-	mostRows atomic.Int64
+	// maxRows bounds a request once one has been too large.
+	maxRows atomic.Int64
 	// answered says that some row has an answer, and failed counts those that have none.
 	answered atomic.Bool
 	failed   atomic.Int64
@@ -66,7 +66,7 @@ type run struct {
 	rows     int
 	columns  []tensor.Tensor
 	revision string
-	fault    error
+	rowErr   error
 	// dependent says that these rows' answers change with the rows beside them.
 	dependent bool
 }
@@ -82,7 +82,7 @@ type scored struct {
 func Run(ctx context.Context, o Options) (Summary, error) {
 	j := &job{Options: o}
 	j.Binary = j.Binary && fitsV2(j.Model, j.From.Layout)
-	j.mostRows.Store(1 << 30)
+	j.maxRows.Store(1 << 30)
 	group, ctx := errgroup.WithContext(ctx)
 	// The queue keeps the order, and bounds what is in memory. One more chunk is with the writer.
 	queue := make(chan *scored, o.Parallel-1)
@@ -135,18 +135,18 @@ var rowInRequest = regexp.MustCompile(`\brow 0(, |: )`)
 // before counts the file's rows before the chunk.
 func (j *job) score(ctx context.Context, s *scored, before, first, end int) error {
 	for first < end {
-		rows, fault := 0, s.Faults[first]
-		for first+rows < end && rows < int(j.mostRows.Load()) && s.Faults[first+rows] == nil {
+		rows, rowErr := 0, s.RowErrors[first]
+		for first+rows < end && rows < int(j.maxRows.Load()) && s.RowErrors[first+rows] == nil {
 			rows++
 		}
-		if fault == nil {
+		if rowErr == nil {
 			inputs := make([]tensor.Tensor, len(s.Inputs))
 			for i, input := range s.Inputs {
 				inputs[i] = input.Rows(first, rows)
 			}
 			columns, revision, err := j.ask(ctx, inputs)
-			refused, _ := errors.AsType[*reach.Refusal](err)
-			tooLarge := refused != nil && (refused.Code == http.StatusRequestEntityTooLarge || refused.Code == http.StatusGatewayTimeout)
+			statusErr, _ := errors.AsType[*reach.StatusError](err)
+			tooLarge := statusErr != nil && (statusErr.Code == http.StatusRequestEntityTooLarge || statusErr.Code == http.StatusGatewayTimeout)
 			switch {
 			case err == nil:
 				j.answered.Store(true)
@@ -155,12 +155,12 @@ func (j *job) score(ctx context.Context, s *scored, before, first, end int) erro
 					r.dependent = j.dependsOnOthers(ctx, inputs, r)
 				}
 				s.runs = append(s.runs, r)
-			case !tooLarge && !blamesRows(err, refused):
+			case !tooLarge && !isRowError(err, statusErr):
 				return err
 			case rows == 1:
-				fault = fmt.Errorf("%s: %s", placeOf(s.Chunk, before, first), rowInRequest.ReplaceAllString(err.Error(), ""))
+				rowErr = fmt.Errorf("%s: %s", placeOf(s.Chunk, before, first), rowInRequest.ReplaceAllString(err.Error(), ""))
 			case tooLarge:
-				j.mostRows.Store(min(j.mostRows.Load(), int64(rows/2)))
+				j.maxRows.Store(min(j.maxRows.Load(), int64(rows/2)))
 				continue
 			default:
 				for _, half := range [][2]int{{first, first + rows/2}, {first + rows/2, first + rows}} {
@@ -170,21 +170,21 @@ func (j *job) score(ctx context.Context, s *scored, before, first, end int) erro
 				}
 			}
 		}
-		if fault != nil && !j.KeepBadRows {
-			return fmt.Errorf("%w\nWith --on-error keep, such a row gets an error column and the rest are scored", fault)
-		} else if fault != nil && j.failed.Add(1) >= mostFailing && !j.answered.Load() {
-			return fmt.Errorf("all of the first %d rows that were tried fail, such as %w", mostFailing, fault)
-		} else if fault != nil {
-			s.runs, rows = append(s.runs, run{rows: 1, fault: fault}), 1
+		if rowErr != nil && !j.KeepBadRows {
+			return fmt.Errorf("%w\nWith --on-error keep, such a row gets an error column and the rest are scored", rowErr)
+		} else if rowErr != nil && j.failed.Add(1) >= maxInitialFailures && !j.answered.Load() {
+			return fmt.Errorf("all of the first %d rows that were tried fail, such as %w", maxInitialFailures, rowErr)
+		} else if rowErr != nil {
+			s.runs, rows = append(s.runs, run{rows: 1, rowErr: rowErr}), 1
 		}
 		first += rows
 	}
 	return nil
 }
 
-func blamesRows(err error, refused *reach.Refusal) bool {
-	return errors.As(err, &unfitError{}) ||
-		refused != nil && (refused.Code == http.StatusBadRequest || refused.Code == http.StatusUnprocessableEntity || refused.Code == http.StatusInternalServerError)
+func isRowError(err error, statusErr *reach.StatusError) bool {
+	return errors.As(err, &datatypeError{}) ||
+		statusErr != nil && (statusErr.Code == http.StatusBadRequest || statusErr.Code == http.StatusUnprocessableEntity || statusErr.Code == http.StatusInternalServerError)
 }
 
 // placeOf counts from 1, as an editor does.

@@ -50,7 +50,7 @@ func (r *Reader) openParquet(ctx context.Context, from *os.File, options payload
 
 	places := slices.Clone(kept)
 	for _, column := range r.Columns {
-		places = append(places, column.Place)
+		places = append(places, column.Position)
 	}
 	places = slices.Compact(slices.Sorted(slices.Values(places)))
 	var leaves []int
@@ -83,9 +83,9 @@ func (r *Reader) openParquet(ctx context.Context, from *os.File, options payload
 			chunk.Kept = append(chunk.Kept, columns[place])
 		}
 		for _, column := range r.Columns {
-			input, err := fromArrow(ctx, columns[column.Place], column)
+			input, err := fromArrow(ctx, columns[column.Position], column)
 			if err != nil {
-				return chunk, fmt.Errorf("the column %q: %w", header[column.Place], err)
+				return chunk, fmt.Errorf("the column %q: %w", header[column.Position], err)
 			}
 			chunk.Inputs = append(chunk.Inputs, input)
 		}

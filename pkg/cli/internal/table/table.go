@@ -45,8 +45,8 @@ type Chunk struct {
 	Kept   []arrow.Array
 	// Lines has the line on which each row starts, in a file of text.
 	Lines []int
-	// Faults says, by row, why it cannot be sent.
-	Faults map[int]error
+	// RowErrors says, by row, why it cannot be sent.
+	RowErrors map[int]error
 	// Progress is how much of the file has been read, from 0 to 1. It stays 0 for a pipe.
 	Progress float64
 }

@@ -22,8 +22,8 @@ func read(t *testing.T, text []byte) (rows []string, err error) {
 			break
 		}
 		for row := 0; err == nil && row < chunk.Rows; row++ {
-			if fault := chunk.Faults[row]; fault != nil {
-				rows = append(rows, fault.Error())
+			if rowErr := chunk.RowErrors[row]; rowErr != nil {
+				rows = append(rows, rowErr.Error())
 			} else {
 				rows = append(rows, fmt.Sprint(chunk.Inputs[0].Rows(row, 1).Data, chunk.Inputs[1].Rows(row, 1).Data))
 			}

@@ -46,21 +46,21 @@ func (r *Reader) openCSV(text io.Reader, source *counter, options payload.CSV, m
 
 // chunkOf takes rows whose values are JSON.
 func (r *Reader) chunkOf(rows []payload.Row, progress float64) Chunk {
-	chunk, values := Chunk{Rows: len(rows), Faults: map[int]error{}, Progress: progress}, make([]string, len(rows))
+	chunk, values := Chunk{Rows: len(rows), RowErrors: map[int]error{}, Progress: progress}, make([]string, len(rows))
 	for i, row := range rows {
-		if chunk.Lines = append(chunk.Lines, row.Line); row.Fault != nil {
-			chunk.Faults[i] = row.Fault
+		if chunk.Lines = append(chunk.Lines, row.Line); row.Err != nil {
+			chunk.RowErrors[i] = row.Err
 		}
 	}
 	for c, column := range r.Columns {
 		for i, row := range rows {
-			if values[i] = null; row.Fault == nil {
+			if values[i] = null; row.Err == nil {
 				values[i] = row.Values[c]
 			}
 		}
-		input, unfit := FromJSON(values, kindOf(column, values))
-		for _, i := range unfit {
-			chunk.Faults[i] = fmt.Errorf("line %d, column %q: %.64s is not of the column's type", rows[i].Line, cmp.Or(column.Name, strconv.Itoa(c)), values[i])
+		input, invalid := FromJSON(values, kindOf(column, values))
+		for _, i := range invalid {
+			chunk.RowErrors[i] = fmt.Errorf("line %d, column %q: %.64s is not of the column's type", rows[i].Line, cmp.Or(column.Name, strconv.Itoa(c)), values[i])
 		}
 		chunk.Inputs = append(chunk.Inputs, input)
 	}
@@ -73,7 +73,7 @@ type jsonLine struct {
 	keys   []string
 	values map[string]string
 	isList bool
-	fault  error
+	rowErr error
 }
 
 // pythonNumber finds what json.dumps writes though it is not JSON, and the strings, in which it must be left alone.
@@ -89,7 +89,7 @@ func parseLine(number int, text []byte) jsonLine {
 		})
 	}
 	if !json.Valid(text) {
-		line.fault = fmt.Errorf("line %d is not JSON; each line must be one whole row, as to_json(orient=\"records\", lines=True) writes it", number)
+		line.rowErr = fmt.Errorf("line %d is not JSON; each line must be one whole row, as to_json(orient=\"records\", lines=True) writes it", number)
 		return line
 	}
 	if text[0] != '{' && text[0] != '[' {
@@ -127,8 +127,8 @@ func (r *Reader) openLines(text io.Reader, source *counter, options payload.CSV,
 	head, err := take(headRows, headBytes)
 	if err != nil || len(head) == 0 {
 		return cmp.Or(err, errors.New("it has no rows"))
-	} else if head[0].fault != nil {
-		return head[0].fault
+	} else if head[0].rowErr != nil {
+		return head[0].rowErr
 	}
 	header, known := []string{}, map[string]bool{}
 	for _, line := range head {
@@ -144,7 +144,7 @@ func (r *Reader) openLines(text io.Reader, source *counter, options payload.CSV,
 	}
 	// Lists have no names, so the model's columns go by place.
 	if head[0].isList {
-		r.Layout, err = options.ArrangeByPlace(len(header), model)
+		r.Layout, err = options.ArrangeByPosition(len(header), model)
 	} else {
 		r.Layout, err = options.Arrange(header, model)
 	}
@@ -172,24 +172,24 @@ func (r *Reader) openLines(text io.Reader, source *counter, options payload.CSV,
 		}
 		rows := make([]payload.Row, len(lines))
 		for i, line := range lines {
-			rows[i] = payload.Row{Line: line.number, Fault: line.fault}
+			rows[i] = payload.Row{Line: line.number, Err: line.rowErr}
 			for _, column := range r.Columns {
-				rows[i].Values = append(rows[i].Values, cmp.Or(line.values[header[column.Place]], null))
+				rows[i].Values = append(rows[i].Values, cmp.Or(line.values[header[column.Position]], null))
 			}
 			if line.isList && len(line.keys) != len(header) {
-				rows[i].Fault = fmt.Errorf("line %d has %d values, and another has %d; write null for a missing value", line.number, len(line.keys), len(header))
+				rows[i].Err = fmt.Errorf("line %d has %d values, and another has %d; write null for a missing value", line.number, len(line.keys), len(header))
 			}
 			for key := range maps.Keys(line.values) {
 				if !known[key] {
-					rows[i].Fault = fmt.Errorf("line %d has the key %.64q, which the first rows lack; give the first row every key, with null for no value", line.number, key)
+					rows[i].Err = fmt.Errorf("line %d has the key %.64q, which the first rows lack; give the first row every key, with null for no value", line.number, key)
 				}
 			}
 		}
 		chunk = r.chunkOf(rows, source.progress())
 		for _, place := range kept {
-			column, unfit := FromJSON(valuesOf(lines, place), keptKinds[place])
-			if len(unfit) > 0 {
-				return chunk, fmt.Errorf("line %d: the kept column %q has another type than in the first rows; give it one type", lines[unfit[0]].number, header[place])
+			column, invalid := FromJSON(valuesOf(lines, place), keptKinds[place])
+			if len(invalid) > 0 {
+				return chunk, fmt.Errorf("line %d: the kept column %q has another type than in the first rows; give it one type", lines[invalid[0]].number, header[place])
 			}
 			chunk.Kept = append(chunk.Kept, ToArrow(column))
 		}

@@ -71,15 +71,15 @@ func kindOf(column payload.Sent, values []string) Kind {
 }
 
 // FromJSON returns values as a column, and the places of those that are not of its kind.
-func FromJSON(values []string, kind Kind) (column tensor.Tensor, unfit []int) {
+func FromJSON(values []string, kind Kind) (column tensor.Tensor, invalid []int) {
 	column.Shape = []int{len(values)}
 	switch kind {
 	case Booleans:
-		unfit = fill(&column, values, false, strconv.ParseBool)
+		invalid = fill(&column, values, false, strconv.ParseBool)
 	case Integers:
-		unfit = fill(&column, values, 0, func(value string) (int64, error) { return strconv.ParseInt(asNumber(value), 10, 64) })
+		invalid = fill(&column, values, 0, func(value string) (int64, error) { return strconv.ParseInt(asNumber(value), 10, 64) })
 	case Floats:
-		unfit = fill(&column, values, math.NaN(), func(value string) (float64, error) {
+		invalid = fill(&column, values, math.NaN(), func(value string) (float64, error) {
 			x, err := strconv.ParseFloat(asNumber(value), 64)
 			if errors.Is(err, strconv.ErrRange) {
 				return x, nil
@@ -88,7 +88,7 @@ func FromJSON(values []string, kind Kind) (column tensor.Tensor, unfit []int) {
 		})
 		column.Missing = nil
 	default:
-		unfit = fill(&column, values, "", func(value string) (text string, err error) {
+		invalid = fill(&column, values, "", func(value string) (text string, err error) {
 			switch {
 			case kind == JSON || kind == Text && value[0] != '"':
 				return value, nil
@@ -99,7 +99,7 @@ func FromJSON(values []string, kind Kind) (column tensor.Tensor, unfit []int) {
 			return text, err
 		})
 	}
-	return column, unfit
+	return column, invalid
 }
 
 func asNumber(value string) string {
@@ -112,7 +112,7 @@ func asNumber(value string) string {
 	return value
 }
 
-func fill[T any](column *tensor.Tensor, values []string, missing T, parse func(string) (T, error)) (unfit []int) {
+func fill[T any](column *tensor.Tensor, values []string, missing T, parse func(string) (T, error)) (invalid []int) {
 	data := make([]T, len(values))
 	column.Data = data
 	for i, value := range values {
@@ -121,8 +121,8 @@ func fill[T any](column *tensor.Tensor, values []string, missing T, parse func(s
 			data[i] = missing
 			column.MarkMissing(i)
 		} else if data[i], err = parse(value); err != nil {
-			unfit = append(unfit, i)
+			invalid = append(invalid, i)
 		}
 	}
-	return unfit
+	return invalid
 }

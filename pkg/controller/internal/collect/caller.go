@@ -26,8 +26,8 @@ const (
 
 // The usual problems, as sentences that stay the same while the cause does.
 var (
-	errNoPort = fmt.Errorf("the baseline's pods do not count copies on port %d, as they run another project's server or an older Salver", contract.InnerPort)
-	errSilent = fmt.Errorf("the manager gets no answer from port %d of the baseline's pods; a NetworkPolicy or a mesh may be in the way", contract.InnerPort)
+	errNoPort     = fmt.Errorf("the baseline's pods do not count copies on port %d, as they run another project's server or an older Salver", contract.InnerPort)
+	errNoResponse = fmt.Errorf("the manager gets no answer from port %d of the baseline's pods; a NetworkPolicy or a mesh may be in the way", contract.InnerPort)
 )
 
 // Dial opens a connection, as net.Dialer does.
@@ -78,12 +78,12 @@ func (c caller) ask(ctx context.Context, address string, lease evidence.Lease) (
 	if errors.Is(err, syscall.ECONNREFUSED) {
 		return report, errNoPort
 	} else if err != nil {
-		return report, errSilent
+		return report, errNoResponse
 	}
 	defer func() { _ = response.Body.Close() }()
 	switch body, err = io.ReadAll(io.LimitReader(response.Body, maxReportBytes)); {
 	case err != nil || response.StatusCode >= http.StatusInternalServerError:
-		return report, errSilent
+		return report, errNoResponse
 	case response.StatusCode == http.StatusBadRequest:
 		return report, fmt.Errorf("the baseline's pods refuse to copy: %.200q", strings.TrimSpace(string(body)))
 	case json.Unmarshal(body, &report) != nil || report.Terms != lease.Terms:

@@ -18,7 +18,7 @@ const (
 	// maxPods is how many of a baseline's pods are asked.
 	maxPods = 32
 	// What the status shows is renewed after a tenth of the time so far, within these bounds.
-	soonestShown, latestShown = 3 * time.Second, time.Minute
+	minStatusInterval, maxStatusInterval = 3 * time.Second, time.Minute
 )
 
 // Pod is one of the baseline's.
@@ -129,7 +129,7 @@ func (j *job) run(ctx context.Context, caller caller, changed func()) {
 		pods := j.currentPods()
 		reports, problem := caller.askAll(ctx, pods, evidence.Lease{Terms: j.terms, PerSecond: evidence.MaxPerSecond / float64(max(len(pods), 1))})
 		findings := Findings{ledger.add(reports), problem}
-		show := time.Since(shownAt) >= min(max(time.Since(start)/10, soonestShown), latestShown)
+		show := time.Since(shownAt) >= min(max(time.Since(start)/10, minStatusInterval), maxStatusInterval)
 		if show {
 			shownAt = time.Now()
 		}

@@ -16,13 +16,13 @@ import (
 )
 
 const (
-	// silenceLimit ends the wait for an address that the manager may not be able to reach, as under a NetworkPolicy.
-	silenceLimit = 10 * time.Second
-	// answerLimit ends the wait for one that it does reach, and that keeps giving the wrong answer.
-	answerLimit = 30 * time.Second
-	// attemptLimit ends a connection that leads nowhere, long before TCP would try again.
-	attemptLimit = 500 * time.Millisecond
-	pause        = 20 * time.Millisecond
+	// unreachableTimeout ends the wait for an address that the manager may not be able to reach, as under a NetworkPolicy.
+	unreachableTimeout = 10 * time.Second
+	// wrongAnswerTimeout ends the wait for one that it does reach, and that keeps giving the wrong answer.
+	wrongAnswerTimeout = 30 * time.Second
+	// attemptTimeout ends a connection that leads nowhere, long before TCP would try again.
+	attemptTimeout = 500 * time.Millisecond
+	retryInterval  = 20 * time.Millisecond
 	// unnamedWait is how long a route gets to load when the server does not say which template it runs.
 	unnamedWait = time.Second
 	// maxAnswers bounds the answers that are needed to tell a split from its successor.
@@ -66,11 +66,11 @@ func (p Prober) await(ctx context.Context, address Address) error {
 		needed = maxAnswers
 	}
 	var last error
-	start, limit, streak, unseen := time.Now(), silenceLimit, 0, slices.Clone(address.Want)
+	start, limit, streak, unseen := time.Now(), unreachableTimeout, 0, slices.Clone(address.Want)
 	for ctx.Err() == nil && time.Since(start) < limit {
 		name, code, err := p.call(ctx, address.URL)
 		if err == nil {
-			limit, last = answerLimit, fmt.Errorf("the last answer had the status %d, and came from %.64q", code, name)
+			limit, last = wrongAnswerTimeout, fmt.Errorf("the last answer had the status %d, and came from %.64q", code, name)
 		} else {
 			last = err
 		}
@@ -92,14 +92,14 @@ func (p Prober) await(ctx context.Context, address Address) error {
 		default:
 			streak = 0
 		}
-		time.Sleep(pause)
+		time.Sleep(retryInterval)
 	}
 	return fmt.Errorf("%s: %w", address.URL, cmp.Or(last, ctx.Err()))
 }
 
 // call follows no redirect, and reads nothing of the answer but its status and one header.
 func (p Prober) call(ctx context.Context, url string) (name string, code int, err error) {
-	ctx, cancel := context.WithTimeout(ctx, attemptLimit)
+	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {

@@ -70,17 +70,17 @@ func TestAwait(t *testing.T) {
 		"a share too small to be seen": {Address{Want: []string{"old", "new"}}, always("old"), unnamedWait},
 		"a server with no name":        {one, always("200"), unnamedWait},
 		"its ingress's error":          {one, until(2*time.Second, always("502"), always("200")), 2 * time.Second},
-		"a NetworkPolicy":              {one, always("hangs"), silenceLimit},
+		"a NetworkPolicy":              {one, always("hangs"), unreachableTimeout},
 		"a slow ingress":               {one, until(20*time.Second, always("404"), always("new")), 20 * time.Second},
-		"a route that never loads":     {one, always("404"), answerLimit},
+		"a route that never loads":     {one, always("404"), wrongAnswerTimeout},
 		"a server that lacks the path": {Address{AnyPath: true}, always("404"), unnamedWait},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				g, transport := NewWithT(t), &routeTransport{route: c.route, start: time.Now()}
 				c.address.URL = "http://m.test/"
-				g.Expect(Prober{transport}.Await(t.Context(), []Address{c.address}) != nil).To(Equal(c.want == silenceLimit || c.want == answerLimit))
-				g.Expect(time.Since(transport.start)).To(And(BeNumerically(">=", c.want), BeNumerically("<=", c.want+attemptLimit)))
+				g.Expect(Prober{transport}.Await(t.Context(), []Address{c.address}) != nil).To(Equal(c.want == unreachableTimeout || c.want == wrongAnswerTimeout))
+				g.Expect(time.Since(transport.start)).To(And(BeNumerically(">=", c.want), BeNumerically("<=", c.want+attemptTimeout)))
 			})
 		})
 	}
