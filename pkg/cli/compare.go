@@ -61,7 +61,7 @@ func (c *compareFlags) run(cmd *cobra.Command, locations []string) error {
 	if err != nil {
 		return err
 	}
-	c.csv.Say = func(format string, args ...any) { say(cmd.ErrOrStderr(), format, args...) }
+	c.csv.Say = sayTo(cmd.ErrOrStderr())
 	models := comparison.Models{Path: "/v1/models/" + local.Name + ":predict", Output: c.output, Limits: c.limits}
 	for side, location := range locations {
 		title := evidence.Side(side).String()

@@ -14,27 +14,6 @@ import (
 	"github.com/salver-dev/salver/pkg/cli/internal/reach"
 )
 
-// localModel has the flags for a model that runs on this machine.
-type localModel struct {
-	format, python string
-	requirements   bool
-}
-
-func (l *localModel) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&l.format, "format", "", "the format of a model on this machine; by default its content decides")
-	cmd.Flags().StringVar(&l.python, "python", "", "the interpreter for Python models; python3 by default ($SALVER_PYTHON)")
-	cmd.Flags().BoolVar(&l.requirements, "requirements", true, "install a requirements.txt that lies beside the model, into a folder that is then removed")
-}
-
-// args returns those of the serving container.
-func (l localModel) args(location string) []string {
-	args := []string{"--storage-uri=" + location, "--format=" + l.format, fmt.Sprint("--requirements=", l.requirements)}
-	if l.python != "" {
-		args = append(args, "--python="+l.python)
-	}
-	return args
-}
-
 // serveHere starts a process for --model, and makes that the URL.
 func (p *predictFlags) serveHere(cmd *cobra.Command) (stop func(), err error) {
 	p.url, stop, err = local.Model(cmd.Context(), "model", p.local.args(p.location), p.csv.Say)

@@ -37,7 +37,7 @@ func (in *installFlags) run(cmd *cobra.Command, work func(context.Context, *clus
 	}
 	ctx, cancel := watchtools.ContextWithOptionalTimeout(cmd.Context(), in.timeout)
 	defer cancel()
-	return work(ctx, c, install.Installer{Client: c.client, Say: func(format string, args ...any) { say(cmd.OutOrStdout(), format, args...) }})
+	return work(ctx, c, install.Installer{Client: c.client, Say: sayTo(cmd.OutOrStdout())})
 }
 
 // imageFlags are the flags that name Salver's own.

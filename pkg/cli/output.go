@@ -4,12 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 	"unicode"
 
-	"github.com/spf13/cobra"
 	"sigs.k8s.io/yaml"
 )
 
@@ -22,6 +20,10 @@ func say(w io.Writer, format string, args ...any) {
 		}
 		return r
 	}, fmt.Sprintf(format, args...)))
+}
+
+func sayTo(w io.Writer) func(format string, args ...any) {
+	return func(format string, args ...any) { say(w, format, args...) }
 }
 
 // columns lines up the cells of some rows.
@@ -50,31 +52,6 @@ func plural(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// choice is a flag that takes one of a few words, in any letter case.
-type choice struct {
-	value *string
-	words []string
-}
-
-func (c choice) String() string { return *c.value }
-func (c choice) Type() string   { return strings.Join(c.words, "|") }
-
-func (c choice) Set(word string) error {
-	if *c.value = strings.ToLower(strings.TrimSpace(word)); !slices.Contains(c.words, *c.value) {
-		return fmt.Errorf("use one of %s", strings.Join(c.words, ", "))
-	}
-	return nil
-}
-
-func addChoice(cmd *cobra.Command, value *string, name, short, help string, words ...string) {
-	cmd.Flags().VarP(choice{value, words}, name, short, help)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
-}
-
-func addOutput(cmd *cobra.Command, format *string) {
-	addChoice(cmd, format, "output", "o", "the form to print in", "json", "yaml")
 }
 
 // printValue writes YAML, unless JSON is asked for.

@@ -80,7 +80,7 @@ func (p *predictFlags) run(cmd *cobra.Command, args []string) error {
 	} else if p.location == "" && p.local != (localModel{requirements: true}) {
 		return usage("--format, --python and --requirements are for --model")
 	}
-	p.csv.Say = func(format string, args ...any) { say(cmd.ErrOrStderr(), format, args...) }
+	p.csv.Say = sayTo(cmd.ErrOrStderr())
 	var (
 		text []byte
 		err  error

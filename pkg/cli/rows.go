@@ -4,7 +4,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -22,13 +21,6 @@ func readRows(name string, from io.Reader) ([]byte, error) {
 		from = file
 	}
 	return io.ReadAll(transform.NewReader(from, unicode.BOMOverride(transform.Nop)))
-}
-
-func addCSV(cmd *cobra.Command, csv *payload.CSV) {
-	addChoice(cmd, &csv.Header, "header", "", "whether the first row of CSV is a header; by default its content decides", "yes", "no")
-	addChoice(cmd, &csv.Decimal, "decimal", "", "the decimal mark in CSV; a point by default", "point", "comma")
-	cmd.Flags().StringSliceVar(&csv.Ignore, "ignore-columns", nil, "columns of the file not to send, such as an id or the label")
-	cmd.Flags().StringSliceVar(&csv.Text, "text-columns", nil, "columns of the CSV file to send as text, where the model does not say")
 }
 
 // readJSON refuses the flags that would have no effect.

@@ -53,7 +53,7 @@ func newRunCommand() *cobra.Command {
 			return err
 		}
 		runner.Values = store.In(r.Service.Namespace)
-		runner.Say = func(format string, args ...any) { say(cmd.ErrOrStderr(), format, args...) }
+		runner.Say = sayTo(cmd.ErrOrStderr())
 		return runner.Run(cmd.Context(), r.Service, r.Workloads, func(url string) { say(cmd.OutOrStdout(), "%s", url) })
 	}
 	return cmd

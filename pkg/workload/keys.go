@@ -41,7 +41,7 @@ func (r resolver) requireKeys(c *corev1.Container, runtime runtimes.Runtime, at 
 		return lacksFeature(runtime, authPath)
 	case len(r.component.Model.Command) > 0:
 		return fmt.Errorf("%s: only Salver's own server checks the keys of spec.auth, and this may run another: remove one of the two", at.Child("command"))
-	case slices.ContainsFunc(c.Args, func(arg string) bool { return arg == flag || strings.HasPrefix(arg, flag+"=") }):
+	case hasFlag(c.Args, flag):
 		return fmt.Errorf("%s: Salver sets %s from spec.auth: remove it", at.Child("args"), flag)
 	case slices.ContainsFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool {
 		return strings.HasPrefix(path.Clean(m.MountPath)+"/", contract.KeysDir+"/")

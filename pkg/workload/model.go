@@ -167,9 +167,13 @@ func (r resolver) serveContainer() error {
 }
 
 func defaultArgument(c *corev1.Container, flag, value string) {
-	if !slices.ContainsFunc(slices.Concat(c.Command, c.Args), func(word string) bool { return word == flag || strings.HasPrefix(word, flag+"=") }) {
+	if !hasFlag(slices.Concat(c.Command, c.Args), flag) {
 		c.Args = append(c.Args, flag, value)
 	}
+}
+
+func hasFlag(args []string, flag string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return arg == flag || strings.HasPrefix(arg, flag+"=") })
 }
 
 // HasEnv reports whether the container sets a variable.

@@ -38,7 +38,7 @@ func (c CSV) cell(cell string, of *column, textual *textColumn) (string, error) 
 		return of.asTrained(number), err
 	case text == "NaT" || slices.Contains(pandasNAValues, text):
 		return "null", nil
-	case !slices.Contains([]string{"list", "array", "dict", "json"}, of.Dtype):
+	case !slices.Contains(nestedDtypes, of.Dtype):
 		return quote(text), nil
 	case !json.Valid([]byte(text)):
 		return "", fmt.Errorf("is not JSON, and the model takes a %s there: write the column with json.dumps", of.Dtype)

@@ -25,9 +25,9 @@ type Sent struct {
 }
 
 // Nested reports whether the column's text is JSON.
-func (s Sent) Nested() bool {
-	return slices.Contains([]string{"list", "array", "dict", "json"}, s.Dtype)
-}
+func (s Sent) Nested() bool { return slices.Contains(nestedDtypes, s.Dtype) }
+
+var nestedDtypes = []string{"list", "array", "dict", "json"}
 
 func layoutOf(columns []column, bare bool) Layout {
 	layout := Layout{Bare: bare}

@@ -13,11 +13,8 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"sync"
 	"time"
-
-	"github.com/salver-dev/salver/pkg/cli/internal/payload"
 )
 
 const (
@@ -80,49 +77,6 @@ func (s *Server) awaitRoute(ctx context.Context, path string) ([]byte, error) {
 	}
 }
 
-// Metadata returns an empty Model if the server does not tell.
-func (s *Server) Metadata(ctx context.Context) (model payload.Model) {
-	if text, err := s.Call(ctx, "/v2/models/"+s.Model, nil); err != nil || json.Unmarshal(text, &model) != nil {
-		return payload.Model{}
-	}
-	return model
-}
-
-// State is what a server says of a model that it has loaded.
-type State struct {
-	Warnings []string `json:"warnings"`
-	// WhyPython is empty unless Python serves the model.
-	WhyPython string `json:"why_python"`
-}
-
-// State returns an empty one if the server does not tell.
-func (s *Server) State(ctx context.Context) (state State) {
-	if text, err := s.Call(ctx, "/v1/models/"+s.Model, nil); err != nil || json.Unmarshal(text, &state) != nil {
-		return State{}
-	}
-	return state
-}
-
-// AwaitMetadata is Metadata that waits out a start and overload, and fails if nothing answers.
-func (s *Server) AwaitMetadata(ctx context.Context) (model payload.Model, err error) {
-	for {
-		text, err := s.Call(ctx, "/v2/models/"+s.Model, nil)
-		switch statusErr, ok := errors.AsType[*StatusError](err); {
-		case err == nil && json.Unmarshal(text, &model) == nil:
-			return model, nil
-		case err != nil && !ok:
-			return model, err
-		case !ok || !slices.Contains([]int{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable}, statusErr.Code):
-			return payload.Model{}, nil
-		}
-		select {
-		case <-time.After(routeTime / 10):
-		case <-ctx.Done():
-			return model, errors.Join(ctx.Err(), err)
-		}
-	}
-}
-
 // client keeps a connection for each chunk of a file that is under way.
 var client = sync.OnceValue(func() *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
@@ -175,10 +129,15 @@ type StatusError struct {
 	body   []byte
 }
 
-func (r *StatusError) Error() string {
+func (e *StatusError) Error() string {
 	var answer struct{ Error string }
-	if json.Unmarshal(r.body, &answer) == nil && answer.Error != "" {
-		return fmt.Sprintf("the model answered %s: %s", r.status, answer.Error)
+	if json.Unmarshal(e.body, &answer) == nil && answer.Error != "" {
+		return fmt.Sprintf("the model answered %s: %s", e.status, answer.Error)
 	}
-	return fmt.Sprintf("the answer was %s: %.300q", r.status, bytes.TrimSpace(r.body))
+	return fmt.Sprintf("the answer was %s: %.300q", e.status, bytes.TrimSpace(e.body))
+}
+
+// Temporary reports whether the server is starting or overloaded, so that a retry may succeed.
+func (e *StatusError) Temporary() bool {
+	return e.Code == http.StatusTooManyRequests || e.Code == http.StatusBadGateway || e.Code == http.StatusServiceUnavailable
 }

@@ -57,8 +57,7 @@ func (e *Endpoint) post(ctx context.Context, path, query string, header http.Hea
 		case statusErr == nil:
 			failed, last = server, err
 		// An ingress answers 404 for a moment while a route changes.
-		case statusErr.Code == http.StatusTooManyRequests, statusErr.Code == http.StatusBadGateway, statusErr.Code == http.StatusServiceUnavailable,
-			statusErr.Code == http.StatusNotFound && !fromModel && backoff < maxBackoff:
+		case statusErr.Temporary(), statusErr.Code == http.StatusNotFound && !fromModel && backoff < maxBackoff:
 			last = err
 		default:
 			return answer, err
