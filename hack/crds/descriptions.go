@@ -9,7 +9,8 @@ import (
 // shorthand key and component, would take the InferenceService CRD past the size that "kubectl apply" can store.
 var borrowed = []string{"env", "envFrom", "volumeMounts", "tolerations", "imagePullSecrets", "conditions"}
 
-// trim rewrites every description in node, with a shorter rewrite beneath the fields that call for one.
+// trim rewrites every description in node, and drops those that only repeat another field's. A description that says "takes
+// X's other fields" drops all beneath it. The graph keeps those of nodes and runtime, which are its own.
 func trim(node any, rewrite func(string) string) {
 	switch node := node.(type) {
 	case []any:

@@ -117,8 +117,8 @@ func (a Answer) Value(row int) Value {
 	return a.outputs[0].value(row)
 }
 
-// targets returns each output. One of several numbers that are not one distribution, as of a model that gives each
-// row many labels, counts as one for each column.
+// targets returns the things that the model predicts, usually one for each output. An output with several columns that are
+// not one probability distribution, as of a multi-label model, gives a target for each column.
 func (a Answer) targets() map[string]*output {
 	targets := map[string]*output{}
 	for _, o := range a.outputs {

@@ -150,7 +150,7 @@ type Class struct {
 	Private bool
 }
 
-// ByClass returns the classes that the limit holds within, the largest first.
+// ByClass returns the classes to which the disagreement limit applies separately, the largest first.
 func (c *Counts) ByClass() (classes []Class) {
 	for of, target := range c.Targets {
 		// A regression's answers are no probabilities, even where they lie between 0 and 1.

@@ -17,7 +17,7 @@ type Limits struct {
 	Tolerance           float64 `json:"tolerance"`
 }
 
-// DefaultLimits let an honest retrain through. docs/reference/judged-rollouts.md says how they were chosen.
+// DefaultLimits let an ordinary retrained model pass. docs/reference/judged-rollouts.md says how they were chosen.
 var DefaultLimits = Limits{ErrorPercent: 1, SlowdownPercent: 50, DisagreementPercent: 25, Tolerance: 0.2}
 
 const (
@@ -68,7 +68,7 @@ func (c *Counts) Exceeded(l Limits) string {
 	return ""
 }
 
-// Disagreement words the finding that a class, or with no name all rows, is past a limit.
+// Disagreement describes a class's disagreement against a limit. A class with no name stands for all rows.
 func (c *Counts) Disagreement(class Class, limit float64) string {
 	text := fmt.Sprintf("%s of %s%s disagree with the baseline", Percent(class.Percent()), Count(class.Rows, "row"), class.where())
 	if class.Percent() <= limit && class.exceeds(limit) {
@@ -124,7 +124,7 @@ func (c *Counts) TooManyUnanswered(l Limits) bool {
 	return percent(c.Unanswered, c.Unanswered+c.Requests) > 2*max(l.ErrorPercent, DefaultLimits.ErrorPercent)
 }
 
-// ToleranceWarning warns of a tolerance that no likely answer could pass, or returns "".
+// ToleranceWarning warns if the tolerance is larger than nearly all of the baseline's answers, or returns "".
 func (c *Counts) ToleranceWarning(l Limits) string {
 	var small, all int64
 	for bin, pair := range c.Answers.Numbers {

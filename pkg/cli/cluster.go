@@ -23,10 +23,10 @@ import (
 	"github.com/salver-dev/salver/pkg/deployer"
 )
 
-// kubeFlags are kubectl's.
+// kubeFlags are kubectl's flags for reaching a cluster.
 type kubeFlags struct{ *genericclioptions.ConfigFlags }
 
-// addKubeFlags takes all of them, and lists the usual ones.
+// addKubeFlags adds all of kubectl's flags, and shows only the usual ones in the help.
 func addKubeFlags(cmd *cobra.Command) kubeFlags {
 	kube, all := genericclioptions.NewConfigFlags(true), pflag.NewFlagSet("", pflag.ContinueOnError)
 	kube.AddFlags(all)
@@ -41,7 +41,7 @@ func addKubeFlags(cmd *cobra.Command) kubeFlags {
 	return k
 }
 
-// cluster is the one that the flags name.
+// cluster is a connection to the cluster that the flags name.
 type cluster struct {
 	client    client.WithWatch
 	core      kubernetes.Interface
@@ -105,7 +105,7 @@ func (k kubeFlags) completeNames(cmd *cobra.Command, given []string, _ string) (
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-// names has no error, as a shell's completion has no place for one.
+// names lists objects' names for shell completion, which has no way to show an error.
 func (k kubeFlags) names(cmd *cobra.Command, list client.ObjectList) (names []string) {
 	ctx, cancel := context.WithTimeout(cmd.Context(), 3*time.Second)
 	defer cancel()
@@ -118,7 +118,7 @@ func (k kubeFlags) names(cmd *cobra.Command, list client.ObjectList) (names []st
 	return names
 }
 
-// explain says what a kind's absence means.
+// explain adds advice to the error for a missing CRD.
 func explain(err error) error {
 	if meta.IsNoMatchError(err) {
 		return fmt.Errorf("the cluster has no Salver: run salver install (%w)", err)

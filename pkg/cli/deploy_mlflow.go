@@ -16,7 +16,7 @@ import (
 	"github.com/salver-dev/salver/pkg/contract"
 )
 
-// tracking is the server as this machine reaches it, or else as the pods are told to.
+// tracking returns the MLflow server that this shell names, or else the one that --env names.
 func (d *deployFlags) tracking() (*mlregistry.Server, error) {
 	address := os.Getenv(mlregistry.TrackingVariable)
 	for _, pair := range d.env {

@@ -31,7 +31,8 @@ func (d *deployFlags) nameRuntime(model *v1beta1.ModelSource, format string) {
 	}
 }
 
-// hubHasONNX is false where it cannot be known, as salver-torch runs both kinds of weights.
+// hubHasONNX reports whether a Hugging Face repository has ONNX weights. If in doubt it returns false, which is safe because
+// salver-torch runs both kinds of weights.
 func hubHasONNX(ctx context.Context, uri string) bool {
 	if contract.Store(uri) != contract.HuggingFace {
 		return false
@@ -53,7 +54,7 @@ func (s *service) catalog(ctx context.Context) (catalog runtimes.Catalog) {
 	if s.client.List(ctx, &shared) != nil {
 		catalog = builtInCatalog()
 	}
-	_ = s.client.List(ctx, &own, client.InNamespace(s.key.Namespace)) // then none is known
+	_ = s.client.List(ctx, &own, client.InNamespace(s.key.Namespace)) // on an error the list stays empty
 	for _, r := range own.Items {
 		catalog.Namespaced = append(catalog.Namespaced, runtimes.Runtime{Name: r.Name, Spec: r.Spec})
 	}

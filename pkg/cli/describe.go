@@ -38,7 +38,7 @@ type tree struct {
 	branches []tree
 }
 
-// node leaves out the words that are empty.
+// node returns a leaf whose text joins the words that are not empty.
 func node(words ...string) tree {
 	return tree{text: strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), "  ")}
 }

@@ -19,7 +19,7 @@ type describedNode struct {
 	Calls []describedNode `json:"calls,omitempty"`
 }
 
-// describeGraph takes any graph that the cluster stores, and so also one with a cycle.
+// describeGraph returns the tree below a node. It expands each node only once, as a stored graph may have a cycle.
 func describeGraph(spec graphspec.Spec, name, when string, drawn map[string]bool) describedNode {
 	d, at := describedNode{When: when, Name: name}, spec.Index(name)
 	if drawn[name] || at < 0 {

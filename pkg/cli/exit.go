@@ -33,7 +33,7 @@ func usage(format string, args ...any) error {
 	return exitError{exitUsage, fmt.Errorf(format, args...)}
 }
 
-// exitWith is for a command that has said all that there is to say.
+// exitWith sets the exit code and prints no error, for a command that has already reported its outcome.
 func exitWith(cmd *cobra.Command, code int) error {
 	cmd.SilenceErrors = true
 	return exitError{code, fmt.Errorf("exit status %d", code)}

@@ -47,7 +47,7 @@ func (l *localModel) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&l.requirements, "requirements", true, "install a requirements.txt that lies beside the model, into a folder that is then removed")
 }
 
-// args returns those of the serving container.
+// args returns the serving container's arguments for a model.
 func (l localModel) args(location string) []string {
 	args := []string{"--storage-uri=" + location, "--format=" + l.format, fmt.Sprint("--requirements=", l.requirements)}
 	if l.python != "" {

@@ -40,7 +40,7 @@ func (in *installFlags) run(cmd *cobra.Command, work func(context.Context, *clus
 	return work(ctx, c, install.Installer{Client: c.client, Say: sayTo(cmd.OutOrStdout())})
 }
 
-// imageFlags are the flags that name Salver's own.
+// imageFlags say where Salver's own images are.
 type imageFlags struct{ registry, tag string }
 
 func (i *imageFlags) add(cmd *cobra.Command) {

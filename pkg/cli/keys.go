@@ -76,7 +76,7 @@ func newKeysCommand() *cobra.Command {
 
 func newKey() string { return "salver_" + rand.Text() }
 
-// secret returns one with no resourceVersion if there is none.
+// secret reads a Secret. If the Secret does not exist, the result is empty and has no resourceVersion.
 func (s *service) secret(ctx context.Context, name string) (*corev1.Secret, error) {
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.key.Namespace, Name: name}}
 	err := s.client.Get(ctx, client.ObjectKeyFromObject(secret), secret)
@@ -86,13 +86,13 @@ func (s *service) secret(ctx context.Context, name string) (*corev1.Secret, erro
 	return secret, client.IgnoreNotFound(err)
 }
 
-// ownKey returns "" if it cannot be read.
+// ownKey returns the key with which the service's pods call each other, or "" if it cannot be read.
 func (s *service) ownKey(ctx context.Context, name string) string {
 	secret, _ := s.secret(ctx, name)
 	return apikey.Clean(string(secret.Data[contract.OwnKey]))
 }
 
-// change starts again if someone else has written the Secret in the meantime.
+// change edits the Secret's entries, and retries after a conflict.
 func (k keySecret) change(ctx context.Context, edit func(entries map[string][]byte) error) error {
 	return retry.OnError(retry.DefaultRetry, func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }, func() error {
 		secret, err := k.secret(ctx, k.name)

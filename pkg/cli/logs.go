@@ -19,7 +19,7 @@ import (
 	"github.com/salver-dev/salver/pkg/controller/diagnosis"
 )
 
-// logs prints those of one service's serving containers.
+// logs prints the logs of one service's serving containers.
 type logs struct {
 	*service
 	options corev1.PodLogOptions
@@ -106,7 +106,7 @@ func (l *logs) follow(ctx context.Context) error {
 			if id := diagnosis.ServerStatus(&pod).ContainerID; id != "" && !seen[id] {
 				seen[id] = true
 				streams.Go(func() {
-					// A pod may go at any moment, but rights do not come by waiting.
+					// Ignore a pod that has gone, but stop if permission is denied.
 					if err := l.print(ctx, pod, true); apierrors.IsForbidden(err) {
 						fail(err)
 					}

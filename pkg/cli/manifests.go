@@ -32,7 +32,7 @@ func (f *fileFlags) add(cmd *cobra.Command) {
 	cobra.CheckErr(cmd.MarkFlagRequired("filename"))
 }
 
-// read also takes the arguments, as a shell makes them of -f *.yaml.
+// read also reads the positional arguments, because a shell expands -f *.yaml into one flag and several arguments.
 func (f *fileFlags) read(cmd *cobra.Command, args []string) ([]*manifest.Document, error) {
 	return manifest.Read(slices.Concat(f.paths, args), f.recursive, cmd.InOrStdin())
 }

@@ -158,7 +158,7 @@ func (p *predictFlags) ask(ctx context.Context, server *reach.Server, text []byt
 	return server.Call(ctx, path+query, request.Body)
 }
 
-// withTimeout ends after --timeout.
+// withTimeout returns a context that ends after --timeout.
 func (p *predictFlags) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	return watchtools.ContextWithOptionalTimeout(ctx, p.timeout)
 }

@@ -41,7 +41,8 @@ func (f *scoreFlags) add(cmd *cobra.Command, keep *[]string) {
 	flags.BoolVar(&f.escapeFormulas, "escape-formulas", true, "in CSV, put a ' before text that a spreadsheet would run as a formula")
 }
 
-// scores reports whether the answer is to be a table. A file that no request can hold as it is always gives one.
+// scores reports whether predict writes a table. Parquet and JSON Lines always give a table, as they cannot be sent as one
+// request.
 func (p *predictFlags) scores(cmd *cobra.Command) bool {
 	format := table.FormatOf(p.data)
 	return format == table.Parquet || format == table.JSONLines ||

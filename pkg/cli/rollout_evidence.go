@@ -31,7 +31,7 @@ func evidenceTable(status *v1beta1.RolloutStatus) string {
 			delete(within, answer.Name)
 		}
 	}
-	// The two sides of 0.5 are no ranges of the distribution.
+	// Add the classes that have no row yet, such as "more than 0.5" when the answers are shown as ranges.
 	for _, class := range e.Classes {
 		if disagree, left := within[class.Name]; left {
 			rows = append(rows, []string{"Baseline says " + class.Name, share(class.Rows), "", disagree})

@@ -97,7 +97,7 @@ func (s *service) undo(ctx context.Context, isvc *v1beta1.InferenceService, numb
 // undoTarget is the baseline while the spec is something else, and otherwise the revision before it.
 func undoTarget(h history.History, isvc *v1beta1.InferenceService, component string, number int64) (*appsv1.ControllerRevision, error) {
 	if number != 0 {
-		// Of two with one number, the later is the one that the status calls so.
+		// After a restore two revisions can share a number. The status shows the later one.
 		for _, revision := range slices.Backward(h) {
 			if revision.Revision == number {
 				return revision, nil
@@ -109,7 +109,7 @@ func undoTarget(h history.History, isvc *v1beta1.InferenceService, component str
 	if err != nil {
 		return nil, err
 	}
-	// The status also knows a spec that is only spelt differently.
+	// The status also recognizes a spec that is written differently but resolves to the same template.
 	sameTemplate := isvc.Status.ObservedGeneration == isvc.Generation && isvc.Status.Components[component].Template == baseline.Template.Hash
 	if !sameTemplate && !baseline.MatchesComponent(&isvc.Spec, component) {
 		return h.Latest(), nil

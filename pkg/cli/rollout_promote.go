@@ -10,7 +10,7 @@ import (
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 )
 
-// judgedCandidate returns the hash of the candidate that has no verdict in its favour, or "".
+// judgedCandidate returns the hash of the candidate that is being judged or was rejected, or "".
 func judgedCandidate(isvc *v1beta1.InferenceService, component string) (string, error) {
 	if isvc.Spec.Predictor.Rollout == nil || component != v1beta1.Predictor {
 		return "", nil

@@ -23,7 +23,8 @@ type service struct {
 	component string
 }
 
-// pick does not guess while another component is on its way, as undo would then roll a sound predictor back.
+// pick returns the component that a rollout command acts on. While another component is rolling out it does not default to
+// the predictor, because undo would then roll a healthy predictor back.
 func (s *service) pick(isvc *v1beta1.InferenceService) (v1beta1.Component, error) {
 	for _, other := range isvc.Spec.Components()[1:] {
 		if status := isvc.Status.Components[other.Name]; s.component == "" && status.Template != status.BaselineTemplate {
@@ -60,7 +61,7 @@ func (s *service) edit(ctx context.Context, change func(*v1beta1.InferenceServic
 	})
 }
 
-// pods returns a component's, or all of them for "".
+// pods returns the pods of a component, or of the whole service for "".
 func (s *service) pods(ctx context.Context, component string) ([]corev1.Pod, error) {
 	labels := client.MatchingLabels{v1beta1.ServiceLabel: s.key.Name}
 	if component != "" {

@@ -43,7 +43,7 @@ func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration
 	ctx = logr.NewContext(ctx, logr.Discard())
 	ctx, cancel := watchtools.ContextWithOptionalTimeout(ctx, timeout)
 	defer cancel()
-	// The hint must not write beside the watch.
+	// The mutex keeps the hint's timer and the watch from writing at the same time.
 	var (
 		mu    sync.Mutex
 		last  string
@@ -124,7 +124,7 @@ func (s *service) listWatch() *cache.ListWatch {
 	}
 }
 
-// screen shows a state that keeps changing. On a terminal, one that has a table takes the place of the one before.
+// screen shows a state that keeps changing. On a terminal, a state with a table overwrites the previous one.
 type screen struct {
 	out  io.Writer
 	last string

@@ -25,13 +25,14 @@ type addressCheck struct {
 	done    atomic.Bool
 }
 
-// splitKey in reconciler.arrivals says that a component has lately had a canary.
+// splitKey in reconciler.addressChecks says that a component recently had a canary.
 type splitKey struct {
 	service   types.UID
 	component string
 }
 
-// rememberSplits is needed because the status shows the end of a canary some passes before the check starts.
+// rememberSplits records which components have a canary now. The status drops a finished canary some passes before the
+// address check starts, and that check must know of it.
 func (p *pass) rememberSplits() {
 	for name, component := range p.isvc.Status.Components {
 		if slices.ContainsFunc(component.Traffic, func(t v1beta1.TrafficTarget) bool { return t.Tag != "" }) {
@@ -40,8 +41,8 @@ func (p *pass) rememberSplits() {
 	}
 }
 
-// addressesReady holds Ready back until a request to the service would reach what the report says. It starts the
-// check, whose end brings another pass.
+// addressesReady reports whether requests to the service reach the pods that the report names. It starts the check in the
+// background, and the end of the check triggers another pass.
 func (p *pass) addressesReady(ctx context.Context, report deployer.Report) bool {
 	if p.prober == nil || p.wasReadyWith(report) {
 		p.addressChecks.Delete(p.isvc.UID)

@@ -25,7 +25,7 @@ func (p *pass) othersBudgets(ctx context.Context) (selectors []labels.Selector, 
 	err = p.client.List(ctx, &list, client.InNamespace(p.isvc.Namespace), client.UnsafeDisableDeepCopy)
 	for i := range list.Items {
 		if budget := &list.Items[i]; !metav1.IsControlledBy(budget, p.isvc) {
-			// Kubernetes too takes a selector that it cannot read for one that selects nothing.
+			// An invalid selector selects nothing, as in Kubernetes.
 			if selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector); err == nil {
 				selectors = append(selectors, selector)
 			}
@@ -34,8 +34,8 @@ func (p *pass) othersBudgets(ctx context.Context) (selectors []labels.Selector, 
 	return selectors, err
 }
 
-// dropStaleBudgets looks after the modes that are otherwise left as they are, as under a spec that is refused. A
-// budget that should go would block a drain for as long as that lasts.
+// dropStaleBudgets deletes unwanted PodDisruptionBudgets in the modes that this pass did not plan, for example because the
+// spec is invalid. Such a budget would otherwise block node drains.
 func (p *pass) dropStaleBudgets(ctx context.Context) {
 	for _, m := range p.available {
 		budgets := slices.DeleteFunc(p.owned(m), func(object client.Object) bool { return !isBudget(object) })
@@ -61,7 +61,7 @@ func (p *pass) dropStaleBudgets(ctx context.Context) {
 	}
 }
 
-// budgetEvents tells a service of its own budgets, and every service of a namespace of anyone else's there.
+// budgetEvents enqueues the service that owns a changed budget. Anyone else's budget enqueues the whole namespace.
 func (r *reconciler) budgetEvents(informer cache.Informer) source.Source {
 	return &source.Informer{
 		Informer:   informer,

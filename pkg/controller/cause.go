@@ -15,7 +15,7 @@ import (
 	"github.com/salver-dev/salver/pkg/workload"
 )
 
-// stallCause returns what someone has to mend before the service can be ready, or nil.
+// stallCause returns what the user must fix before the service can be ready, or nil.
 func (p *pass) stallCause(report deployer.Report) *deployer.Failure {
 	if report.Refusal != nil {
 		return report.Refusal
@@ -57,7 +57,7 @@ func (p *pass) stallCause(report deployer.Report) *deployer.Failure {
 	return nil
 }
 
-// withComponent says which component has failed, where that is not the predictor.
+// withComponent adds the component's name to a failure, unless the component is the predictor.
 func withComponent(w workload.Workload, failure *deployer.Failure) *deployer.Failure {
 	if w.Component == v1beta1.Predictor {
 		return failure

@@ -15,14 +15,14 @@ import (
 // The service's one address leads to its front component. A transformer that is added takes the address
 // only once it is ready, and one that is removed stays until the address has left it.
 
-// removalGracePeriod is how long a removed component is kept after that, while ingresses and nodes catch up.
+// removalGracePeriod is how long a removed component outlives its address, while ingresses and nodes catch up.
 const removalGracePeriod = 10 * time.Second
 
 func (p *pass) has(component string) bool {
 	return slices.ContainsFunc(p.workloads, func(w workload.Workload) bool { return w.Component == component })
 }
 
-// frontOf returns the component that a mode's address leads to, or is to.
+// frontOf returns the component that a mode's address leads to, or will lead to.
 func (p *pass) frontOf(m *mode) string {
 	if !p.has(v1beta1.Transformer) {
 		return v1beta1.Predictor
@@ -50,7 +50,7 @@ func (p *pass) admitTransformer() {
 func (p *pass) inGracePeriod(object client.Object) bool {
 	component := object.GetLabels()[v1beta1.ComponentLabel]
 	if _, inSpec := p.isvc.Spec.Component(component); inSpec {
-		return !p.has(component) // it is left out of the plan, for want of any template
+		return !p.has(component) // the plan leaves it out because it has no template
 	}
 	if component == "" || object.GetName() == p.isvc.Name {
 		return false
@@ -59,8 +59,8 @@ func (p *pass) inGracePeriod(object client.Object) bool {
 	return p.keepFor(object, removalGracePeriod, front.Serving == deployer.ServingAsBefore)
 }
 
-// keepFor reports whether less than a time has passed since the first call for an object, or the last with
-// restart. The moment is kept only in memory, as a restart of the manager can only lengthen the wait.
+// keepFor reports whether an object's grace period is still running. The period starts at the first call, and again when
+// restart is set. The start is only in memory, as a restart of the manager can only lengthen the wait.
 func (p *pass) keepFor(object client.Object, length time.Duration, restart bool) bool {
 	since, known := p.removed.Get(object.GetUID())
 	if !known || restart {

@@ -75,7 +75,7 @@ func (p *pass) releaseAddress(ctx context.Context) error {
 		return err
 	}
 	p.events.Eventf(p.isvc, corev1.EventTypeNormal, "HandingOver", "The pods of %s mode are ready, and take the address from %s mode.", p.target.Mode, holder.Mode)
-	// A switch that was reversed may have started their time.
+	// An earlier switch that was reversed may have started these objects' grace periods.
 	for _, object := range p.owned(holder) {
 		p.removed.Delete(object.GetUID())
 	}
@@ -98,7 +98,7 @@ func (p *pass) transferAddresses(ctx context.Context, holder *mode) error {
 
 // claimAddress creates the target's addresses beside the holder's. If that fails, the target stays in standby.
 func (p *pass) claimAddress(ctx context.Context, holder *mode) error {
-	// One that is left from an earlier try has waited for the name so long that it would be slow to ask again.
+	// Delete an address that is left from an earlier attempt: its controller has backed off, and would be slow to retry.
 	if err := p.deleteAll(ctx, p.target, slices.DeleteFunc(p.addresses(p.target), isNew)); err != nil {
 		return err
 	}
@@ -133,8 +133,8 @@ func (p *pass) retireOldModes(ctx context.Context) error {
 	return nil
 }
 
-// handingOver reports whether an old mode's pods are still needed by requests that have not found the new address.
-// A mode that forwards them starts once the nodes have loaded that address, and then waits for its ingress.
+// handingOver reports whether requests that have not found the new address still need an old mode's pods. A Forwarder starts
+// forwarding once the nodes have loaded the new address, and keeps its pods until its ingress follows.
 func (p *pass) handingOver(ctx context.Context, old *mode) bool {
 	if !p.report(p.target).Components[p.frontOf(p.target)].CandidateReady {
 		return false
@@ -188,7 +188,7 @@ func (p *pass) deleteAll(ctx context.Context, m *mode, objects []client.Object) 
 	return p.observeObjects(ctx, m)
 }
 
-// serving is the state of the component that is worst off, of those that a prediction passes through.
+// serving returns the worst state among the components that a prediction passes through.
 func (p *pass) serving(m *mode) deployer.Serving {
 	serving, report := deployer.IsServing, p.report(m)
 	for _, component := range []string{v1beta1.Predictor, p.frontOf(m)} {

@@ -26,7 +26,7 @@ import (
 	"github.com/salver-dev/salver/pkg/workload"
 )
 
-// judge gathers what package rollout needs to decide about one component's candidate, and words the outcome.
+// judge gathers what package rollout needs to decide about one component's candidate, and describes the outcome.
 type judge struct {
 	service   types.NamespacedName
 	name      string

@@ -19,8 +19,8 @@ import (
 	"github.com/salver-dev/salver/pkg/workload"
 )
 
-// A change of spec.auth is a new template for each component. It is never split with the old one, as that would
-// leave a side open. It is never judged either, so it must bring nothing along that should be.
+// A change of spec.auth gives each component a new template. That template never runs as a canary, because the other side
+// would still accept the old keys or none. It is not judged either, so it must not carry a new model.
 
 // callOrder has each component before those that it calls.
 var callOrder = []string{v1beta1.Transformer, v1beta1.Explainer, v1beta1.Predictor}
@@ -30,7 +30,7 @@ const drainTime = 10 * time.Second
 
 // keyState is where a service stands with spec.auth.
 type keyState struct {
-	// inUse has, by component, the Secrets of its baseline and its pods. An open one's is "".
+	// inUse has, by component, the Secrets of its baseline and its pods. "" stands for a pod that asks for no key.
 	inUse map[string][]string
 	// postponed has the hashes of the candidates that wait for another component.
 	postponed map[string]string
@@ -74,7 +74,7 @@ func (p *pass) resolveKeys(ctx context.Context, with templateWith) error {
 	return p.checkSecret(ctx, secret)
 }
 
-// observeKeys reads the pods by itself, as they are diagnosed only once the candidates are known.
+// observeKeys finds the Secrets in use. It lists the pods itself, because observePods runs only after resolve.
 func (p *pass) observeKeys(ctx context.Context) error {
 	p.keys = keyState{inUse: map[string][]string{}, postponed: map[string]string{}}
 	for _, w := range p.workloads {
@@ -132,8 +132,8 @@ func (p *pass) blockKeyChange(ctx context.Context, canary workload.Workload, wit
 	return p.checkSecret(ctx, keysOf(canary.Baseline))
 }
 
-// wouldBreakCalls reports whether a component must wait with its change. An open pod sends no key, so callers
-// get keys first, and lose them last.
+// wouldBreakCalls reports whether a component must postpone its change of keys. A pod without keys sends none, so the
+// calling components get keys first and lose them last.
 func (p *pass) wouldBreakCalls(component string) bool {
 	place, locking := slices.Index(callOrder, component), p.isvc.Spec.Auth != nil
 	if locking {
@@ -191,7 +191,7 @@ func (p *pass) ownKeyProblem(ctx context.Context, secret keySecret) (problem, er
 	return nil, nil
 }
 
-// others returns the Secrets that are in use, but for one.
+// others returns the Secrets that are in use, except the given one.
 func (k keyState) others(secret string) (names []string) {
 	for _, component := range callOrder {
 		names = append(names, k.inUse[component]...)

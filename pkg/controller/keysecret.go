@@ -17,7 +17,7 @@ import (
 // pollKeys is how soon the status shows that the Secret of spec.auth has gone.
 const pollKeys = 30 * time.Second
 
-// keySecret is what a pass keeps of a Secret with callers' keys. That is never a key.
+// keySecret summarizes a Secret with callers' keys. It holds no key itself.
 type keySecret struct {
 	name    string
 	found   bool

@@ -26,7 +26,7 @@ type mode struct {
 	watched atomic.Bool
 	// absent is true while the cluster is known to lack one of them.
 	absent atomic.Bool
-	// problem says why it is neither, once that has lasted too long for a cache that is filling.
+	// problem says why the mode is neither watched nor absent, once that has lasted for syncTimeout.
 	problem atomic.Pointer[string]
 }
 
@@ -35,7 +35,7 @@ type kind struct {
 	object client.Object
 	list   client.ObjectList
 	owned  bool
-	// optional kinds are observed only while held is true.
+	// An optional kind is observed only while cached is true.
 	optional bool
 	cached   *atomic.Bool
 }

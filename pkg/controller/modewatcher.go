@@ -27,14 +27,14 @@ const (
 	discoveryPeriod = 3 * time.Second
 	// syncWait is how long one round waits for a mode's kinds, and so the longest that one mode holds up another.
 	syncWait = 2 * time.Second
-	// syncTimeout is how long they may take before the mode's services say so, as when the role lacks a kind.
+	// syncTimeout is how long a mode's kinds may take to sync before its services report it, as when the role lacks a kind.
 	syncTimeout = 20 * time.Second
 )
 
 type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
 
-// modeWatcher is the source of events for the deployers' kinds. It watches each mode's kinds while the
-// cluster has them, so that a mode is unavailable without them, and not fatal.
+// modeWatcher is the source of events for the deployers' kinds. It watches a mode's kinds only while the cluster has them,
+// so that a missing CRD makes the mode unavailable and does not stop the manager.
 type modeWatcher struct {
 	*reconciler
 	cache cache.Cache
@@ -125,7 +125,8 @@ func (w *modeWatcher) updateProblem(m *mode, err error) {
 	}
 }
 
-// forget stops watching kinds that have gone. They go one by one, so some are missed only after their mode.
+// forget stops watching kinds that the cluster no longer has. CRDs are deleted one by one, so it also runs for a mode that
+// is already absent.
 func (w *modeWatcher) forget(ctx context.Context, missing []kind) (err error) {
 	for _, k := range missing {
 		k.cached.Store(false)

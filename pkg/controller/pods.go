@@ -24,7 +24,7 @@ const (
 	evictionMemory = 10 * time.Minute
 )
 
-// eviction is a recent one, and the labels of its pod.
+// eviction is a recent eviction, with the labels of its pod.
 type eviction struct {
 	*diagnosis.Eviction
 	labels map[string]string

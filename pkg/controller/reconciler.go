@@ -37,7 +37,7 @@ type reconciler struct {
 	// removed has, by an object's UID, when it was first seen to be no longer needed.
 	removed  *cache.Expiring
 	requeuer *requeuer
-	// prober is nil if no address is to be called. arrivals has each service's check, by its UID.
+	// prober is nil if no address is to be called. addressChecks has each service's check, by its UID.
 	prober        *probe.Prober
 	addressChecks *cache.Expiring
 	enqueued      chan event.GenericEvent

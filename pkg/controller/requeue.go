@@ -12,8 +12,8 @@ import (
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
 )
 
-// Some causes and cures show in nothing that is watched: a pod's events, Knative's feature flags,
-// someone else's object. So a service that is not ready is also polled, less often the longer nothing changes.
+// Some failures and fixes show in nothing that is watched: a pod's events, Knative's feature flags, someone else's object.
+// So a service that is not ready is also polled, less often the longer nothing changes.
 var (
 	pollReconciling = poll{first: 2 * time.Second, last: 30 * time.Second}
 	pollStalled     = poll{first: 5 * time.Second, last: 2 * time.Minute}
@@ -21,14 +21,14 @@ var (
 
 type poll struct{ first, last time.Duration }
 
-// after returns the wait in a state that has lasted for a time. A cure is noticed at most a quarter of that late.
+// after returns the time to the next poll: a quarter of how long the state has lasted, within the bounds.
 func (p poll) after(lasted time.Duration) time.Duration { return min(max(lasted/4, p.first), p.last) }
 
-// requeuer times each service's next pass. It is also the queue's rate limiter, as a pass that returns an
-// error, and so is counted as one, cannot ask for a time by itself.
+// requeuer times each service's next pass. It is also the queue's rate limiter, because controller-runtime ignores
+// RequeueAfter when a pass returns an error.
 type requeuer struct {
 	workqueue.TypedRateLimiter[ctrl.Request]
-	// states has each request's state, and waits the wait after its failed write.
+	// states has each service's current state. waits has the delay that a pass with a failed write asked for.
 	states, waits *cache.Expiring
 }
 
@@ -67,7 +67,7 @@ func (p *requeuer) When(request ctrl.Request) time.Duration {
 	return p.TypedRateLimiter.When(request)
 }
 
-// nextPass returns 0 for a service at rest.
+// nextPass returns the time until the service's next pass, or 0 if none is needed.
 func (p *pass) nextPass(request ctrl.Request, status *v1beta1.InferenceServiceStatus) time.Duration {
 	rate := pollReconciling
 	switch {

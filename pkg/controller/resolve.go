@@ -14,9 +14,9 @@ import (
 	"github.com/salver-dev/salver/pkg/workload"
 )
 
-// resolve works out the workloads and the target mode, or the refusal. A spec that its mode cannot
-// honour changes nothing. A template that cannot be resolved is a failed candidate like any other:
-// its component's baseline takes every request.
+// resolve works out the workloads and the target mode, or sets specError. A spec that its mode cannot honour changes
+// nothing. A template that cannot be resolved is a failed candidate like any other: its component's baseline takes every
+// request.
 func (p *pass) resolve(ctx context.Context) error {
 	catalog, err := p.catalog(ctx)
 	if err != nil {

@@ -42,8 +42,8 @@ func (p *pass) rollOut(ctx context.Context) error {
 	return p.retireOldModes(ctx)
 }
 
-// holdBaselines plans as if the failed components' specs were their baselines'. One that has none is left as
-// it is, and if requests would have to pass through it, so is everything.
+// holdBaselines applies a plan in which each failed component runs its baseline. A failed component with no baseline is left
+// out of the plan. If requests must pass through that component, nothing is applied.
 func (p *pass) holdBaselines(ctx context.Context, failed func(workload.Workload) bool) error {
 	var held []workload.Workload
 	for _, w := range p.workloads {

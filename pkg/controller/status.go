@@ -88,7 +88,8 @@ func observedAnnotations(isvc *v1beta1.InferenceService) map[string]string {
 	return observed
 }
 
-// awaitMode leaves a service alone while its objects cannot be seen. It keeps the status, as they may well be serving.
+// awaitMode leaves a service alone while the cache lacks its mode's objects. It keeps the Serving condition, as those
+// objects may still be serving.
 func (p *pass) awaitMode(ctx context.Context, m *mode) error {
 	problem := m.problem.Load()
 	if problem == nil {

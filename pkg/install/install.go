@@ -94,7 +94,7 @@ func (in Installer) Install(ctx context.Context, s Settings) error {
 	return in.pruneRBAC(ctx, objects)
 }
 
-// awaitOldNamespace waits for one that an uninstall has just deleted, as nothing can be created in it.
+// awaitOldNamespace waits until a namespace that an uninstall deleted is gone, as nothing can be created in it.
 func (in Installer) awaitOldNamespace(ctx context.Context) error {
 	say := sync.OnceFunc(func() { in.Say("Waiting for the namespace %s, which is being deleted.", Namespace) })
 	err := wait.PollUntilContextCancel(ctx, pollPeriod, true, func(ctx context.Context) (bool, error) {
@@ -163,7 +163,7 @@ func (in Installer) awaitManager(ctx context.Context) error {
 	return nil
 }
 
-// backsOff allows for a manager that starts a moment before its CRDs are served.
+// backsOff reports whether a pod cannot start. It allows two restarts, as the manager may start before its CRDs are served.
 func backsOff(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool {
 		return c.RestartCount > 2 || c.State.Waiting != nil && c.State.Waiting.Reason == "ImagePullBackOff"
@@ -195,7 +195,8 @@ func (in Installer) keepImage(ctx context.Context, runtime *unstructured.Unstruc
 	return nil
 }
 
-// sameImage asks only about two tags of one repository: whoever moves to another means to leave the old one.
+// sameImage compares the digests of two tags of one repository. Images in different repositories always count as different,
+// because the user means to leave the old repository.
 func sameImage(ctx context.Context, before, after string) (bool, error) {
 	if !strings.HasPrefix(before, after[:strings.LastIndex(after, ":")+1]) {
 		return false, nil

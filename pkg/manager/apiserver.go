@@ -26,7 +26,7 @@ func newAPIServer(config *rest.Config) (apiServer, error) {
 	return apiServer{client.RESTClient()}, nil
 }
 
-// ask counts a refusal as an answer, as waiting would not mend it.
+// ask checks that the API server is ready. A 401, 403 or 404 counts as ready, because waiting would not change it.
 func (a apiServer) ask(ctx context.Context) error {
 	err := a.client.Get().AbsPath("/readyz").Timeout(requestTimeout).MaxRetries(0).Do(ctx).Error()
 	if apierrors.IsUnauthorized(err) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {

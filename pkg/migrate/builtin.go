@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// unneededFlags are the flags of KServe's Python servers that Salver's server does as well without.
+// unneededFlags are the flags of KServe's Python servers that Salver's server has no use for.
 var unneededFlags = []string{
 	"--http_port", "--grpc_port", "--enable_grpc", "--max_threads", "--max_asyncio_workers", "--nthread", "--enable_docs_url",
 	"--enable_latency_logging", "--configure_logging", "--log_config_file", "--access_log_format", "--framework",

@@ -7,8 +7,8 @@ import (
 
 const kindGraph = "InferenceGraph"
 
-// routers says what takes the place of each of KServe's. None can be converted by itself: KServe routes whole
-// requests and passes whole answers on, and a graph here works on rows and columns.
+// routers has advice for each of KServe's router types. None can be converted automatically: KServe routes whole requests
+// and passes whole answers on, while Salver's graphs work on rows and columns.
 var routers = map[string]string{
 	"sequence": "write sequence: [%s]. Each node gets the request's columns, and the earlier answers as columns named after their nodes",
 	"switch":   "write a switch whose cases lead to %s. It goes by one column's value in each row, in place of the conditions",

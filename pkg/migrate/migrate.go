@@ -56,7 +56,7 @@ type Result struct {
 	Findings []Finding
 }
 
-// Level returns that of the gravest finding.
+// Level returns the level of the most severe finding.
 func (r Result) Level() (level Level) {
 	for _, f := range r.Findings {
 		level = max(level, f.Level)
@@ -159,7 +159,7 @@ func (c *conversion) convert() {
 	}
 }
 
-// check holds the result to what salver validate does.
+// check runs the checks of salver validate on the result.
 func (c *conversion) check() {
 	cluster := offline.Cluster{Deployers: builtin.Deployers(), DefaultMode: builtin.DefaultMode, Namespace: "default"}
 	results, _ := cluster.Check(manifest.Parse(c.File, []byte(c.Output)))

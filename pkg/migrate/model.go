@@ -56,7 +56,7 @@ func builtInFor(format string) string {
 	return found.Name
 }
 
-// model converts the predictor's. selected is the runtime in KServe's status, if any.
+// model converts the predictor's model. selected is the runtime in KServe's status, if any.
 func (c *conversion) model(model yamlField, selected string) {
 	format := strings.ToLower(cmp.Or(model.get("modelFormat", "name").text(), model.key))
 	c.drop(Note, model.get("name"), "the runtime names the container")

@@ -39,7 +39,7 @@ func (p yamlField) text() string {
 	return p.node.Value
 }
 
-// unset reports whether the field says nothing, as those do that KServe's Go types write out.
+// unset reports whether the field is absent or has a zero value, which KServe's Go types write out.
 func (p yamlField) unset() bool {
 	return !p.exists() || len(p.node.Content) == 0 && slices.Contains([]string{"", "0", "false"}, p.text())
 }
@@ -69,7 +69,7 @@ func (p yamlField) named(name string) yamlField {
 	return yamlField{}
 }
 
-// reload sees what has been added on the way to the field.
+// reload looks the field up again, as an edit may have created it or one of its parents.
 func (p yamlField) reload() yamlField {
 	if p.parent == nil || p.key == "" {
 		return p

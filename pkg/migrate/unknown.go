@@ -9,7 +9,7 @@ import (
 	"github.com/salver-dev/salver/pkg/offline"
 )
 
-// unsupportedFields has, by name, the fields of KServe's for which there is more to say than that Salver lacks them.
+// unsupportedFields has specific advice for some of KServe's fields that Salver lacks.
 var unsupportedFields = map[string]struct {
 	level  Level
 	advice string

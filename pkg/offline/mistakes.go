@@ -24,8 +24,8 @@ var (
 	leastBytes = resource.MustParse("1Mi")
 )
 
-// FindMistakes adds what the cluster would take, and no pod could then run with. checkArgs is the serving container's
-// verdict on its arguments.
+// FindMistakes reports fields that the cluster would accept but with which no pod could run. checkArgs validates the serving
+// container's arguments.
 func (r *Result) FindMistakes(checkArgs func([]string) error) {
 	if r.Service == nil {
 		return

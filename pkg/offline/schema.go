@@ -65,7 +65,7 @@ var definitions = sync.OnceValue(func() map[string]*definition {
 	return all
 })
 
-// Schema returns that of one of Salver's kinds, or nil.
+// Schema returns the schema of one of Salver's kinds, or nil.
 func Schema(kind string) *schema.Structural {
 	if d := definitions()[kind]; d != nil {
 		return d.structural
@@ -83,7 +83,7 @@ func (d *definition) admit(object map[string]any) (problems []Problem) {
 	for _, path := range unknown {
 		problems = append(problems, Problem{Field: path, Message: "unknown field: " + cmp.Or(Meant(object["kind"].(string), path), "remove it")})
 	}
-	// What follows would only miss the fields that were misspelt.
+	// The later checks would only report the misspelt fields as missing.
 	if len(problems) > 0 {
 		return problems
 	}

@@ -74,7 +74,7 @@ func (s *Store) add(object map[string]any) {
 	}
 }
 
-// keep passes over an object that cannot be read: judging it is not Salver's job.
+// keep stores an object of another project's kind, and skips one that cannot be decoded.
 func keep[T any, P interface {
 	*T
 	metav1.Object

@@ -97,7 +97,7 @@ func child(s *schema.Structural, name string) *schema.Structural {
 	return &found
 }
 
-// find looks for a field by the usual ways down, as it has the same name under each shorthand key.
+// find returns the path to a field. It searches only the usual parents, as every shorthand key has the same fields.
 func find(s *schema.Structural, name string) (place []string, ok bool) {
 	if _, ok := s.Properties[name]; ok {
 		return nil, true

@@ -22,8 +22,8 @@ const (
 	caBundleKey      = "cabundle.crt"
 )
 
-// SecretReader says what one namespace has for credentials, and never a value. Each method returns nil for an
-// object that is absent.
+// SecretReader reads one namespace's ServiceAccounts and the metadata of its Secrets, but never a Secret's values. Each
+// method returns nil for an object that is absent.
 type SecretReader interface {
 	Account(name string) (*corev1.ServiceAccount, error)
 	Secret(name string) (*Secret, error)
@@ -32,7 +32,7 @@ type SecretReader interface {
 // Vault is another name for SecretReader.
 type Vault = SecretReader
 
-// Secret is what may be known of one.
+// Secret describes a Secret without its values.
 type Secret struct {
 	Name        string
 	Keys        []string
@@ -42,7 +42,7 @@ type Secret struct {
 // ReferenceError says that an object that the spec names is absent.
 type ReferenceError struct{ error }
 
-// storeKeys has, for each store, the keys that make a Secret one for it, and the others that go along.
+// storeKeys has, for each store, the keys that identify a Secret as its credentials, and the other keys that are passed on.
 var storeKeys = map[string]struct{ identifying, others []string }{
 	contract.S3: {
 		[]string{"AWS_SECRET_ACCESS_KEY", contract.EnvLegacyS3Key},
@@ -68,7 +68,7 @@ var s3Settings = [][2]string{
 	{"useanoncredential", contract.EnvS3Anonymous}, {"cabundle", "AWS_CA_BUNDLE"},
 }
 
-// credentials finds those of one container's store.
+// credentials finds the credentials for one container's store.
 type credentials struct {
 	*Template
 	container *corev1.Container
@@ -157,7 +157,7 @@ func (cr credentials) choose(named string, account *corev1.ServiceAccount) (*Sec
 	return nil, nil
 }
 
-// hasOwn keeps one store's keys from being mixed with another's endpoint.
+// hasOwn reports whether the container already has credentials, which must not be mixed with another Secret's endpoint.
 func (cr credentials) hasOwn() (bool, error) {
 	if slices.ContainsFunc(storeKeys[cr.store].identifying, func(key string) bool { return HasEnv(cr.container, key) }) {
 		return true, nil
@@ -188,7 +188,7 @@ func (cr credentials) addS3Settings(secret, account map[string]string) {
 	}
 }
 
-// addPullSecrets follows Kubernetes, where the account's count only for a pod that names none.
+// addPullSecrets passes image pull Secrets on. As in Kubernetes, the account's are used only if the pod names none.
 func (cr credentials) addPullSecrets(named string, account *corev1.ServiceAccount) {
 	secrets := cr.Spec.ImagePullSecrets
 	if len(secrets) == 0 {

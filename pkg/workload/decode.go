@@ -52,7 +52,7 @@ var (
 	freeKeys = []string{"matchLabels", "labels", "annotations", "volumeAttributes", "options"}
 )
 
-// checkQuantities keeps from Kubernetes' parser the quantities that it would hang on.
+// checkQuantities refuses malformed quantities, on which Kubernetes' parser could hang.
 func checkQuantities(content any, expected bool) (err error) {
 	switch content := content.(type) {
 	case string:

@@ -58,7 +58,7 @@ func (r resolver) requireKeys(c *corev1.Container, runtime runtimes.Runtime, at 
 			return fmt.Errorf("%s: a probe has no key, so it cannot get %.64q: use %s or %s", at, asked, contract.ReadyPath, contract.LivePath)
 		}
 	}
-	// After the user's arguments, the last of those could take it for its value.
+	// The flag goes before the user's arguments, because their last flag could otherwise take it as its value.
 	c.Args = slices.Insert(c.Args, len(runtime.Spec.Containers[0].Args), flag+"="+contract.KeysDir)
 	// The kubelet empties an optional volume whose Secret has gone, and leaves any other as it was.
 	r.mount(c, corev1.VolumeMount{Name: keysVolume, MountPath: contract.KeysDir, ReadOnly: true},

@@ -148,7 +148,7 @@ func exited(container *corev1.Container, state *corev1.ContainerStateTerminated)
 
 const readLog = "Read its log with kubectl logs --previous."
 
-// remedies are in the spec's terms, which the container does not know.
+// remedies say what to change in the spec. The container cannot say that, as it does not know the spec.
 var remedies = map[contract.Reason]string{
 	contract.ModelNotFound:  ". Correct storageUri, or upload the model.",
 	contract.AccessDenied:   ". Check the credentials, which come from env and envFrom, else from the Secret that storageSecretName names, else from the ServiceAccount's.",

@@ -45,8 +45,8 @@ func Of(isvc *v1beta1.InferenceService, component string, revisions []appsv1.Con
 			h = append(h, r)
 		}
 	}
-	// Two share a number when a backup's history comes after its service, whose candidate was then taken for
-	// a first deployment. The one from the backup is the baseline.
+	// Two entries share a number when a backup restores the history after the service, whose candidate was recorded as a first
+	// deployment in the meantime. The restored entry sorts last, so that it is the baseline.
 	slices.SortFunc(h, func(a, b *appsv1.ControllerRevision) int {
 		return cmp.Or(cmp.Compare(a.Revision, b.Revision), a.CreationTimestamp.Compare(b.CreationTimestamp.Time),
 			cmp.Compare(restored(a), restored(b)), cmp.Compare(a.Name, b.Name))

@@ -26,7 +26,7 @@ type progressRecord struct {
 	Candidates []rollout.Progress `json:"candidates"`
 }
 
-// Candidates returns the progress of those that were judged against an entry, which may be nil.
+// Candidates returns the progress of the candidates that were judged against a revision. The revision may be nil.
 func Candidates(revision *appsv1.ControllerRevision) ([]rollout.Progress, error) {
 	if revision == nil || revision.Annotations[progressAnnotation] == "" {
 		return nil, nil
@@ -70,8 +70,8 @@ func (h History) SaveProgress(ctx context.Context, c client.Client, isvc *v1beta
 	return append(slices.Clone(h[:len(h)-1]), baseline), nil
 }
 
-// HasServed reports whether a predictor's candidate is a way back. An older spec counts even if its runtime has been
-// upgraded since, as undo then makes a new template. The baseline's own spec with a new runtime does not.
+// HasServed reports whether a predictor's candidate is a rollback to an earlier entry. An older spec counts even if its
+// runtime has been upgraded since, as undo then makes a new template. The baseline's own spec with a new runtime does not.
 func (h History) HasServed(spec *v1beta1.PredictorSpec, template string) (served bool) {
 	for _, revision := range h {
 		switch entry, err := Decode(revision); {

@@ -113,8 +113,8 @@ func madeFor[T client.Object](r *servingv1.Revision, observed deployer.Observed)
 	return found
 }
 
-// attempts returns the revisions that may stand for a template, newest first. A retired one does not
-// count: it was ready once, but its model may have gone from the store since.
+// attempts returns the revisions that may run a template, newest first. A retired revision does not count: it was ready
+// once, but its model may have gone from the store since.
 func (c *component) attempts(template string) (attempts []*revision) {
 	for _, r := range c.revisions {
 		if r.template == template && (r.routed || (r.preserved() && !r.retired)) {
@@ -171,8 +171,8 @@ func (c *component) propagationWait() time.Duration {
 
 func (r *revision) healthy() bool { return r != nil && r.IsReady() && !r.crashed && !r.delayed }
 
-// failed goes by the pods while there are any. Knative also counts an exit of a pod that is terminating,
-// however long ago that was, and a pod that waits for a node or has just found one.
+// failed trusts the pods over Knative while there are any. Knative also marks a revision as failed for an old exit of a
+// terminating pod, and for a pod that waits for a node or has just found one.
 func (r *revision) failed() bool {
 	return r != nil && (r.crashed || (r.IsFailed() && (r.pods == 0 || !r.exited() && !r.unscheduled())))
 }

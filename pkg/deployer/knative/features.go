@@ -9,7 +9,7 @@ import (
 	"github.com/salver-dev/salver/pkg/deployer"
 )
 
-// features pairs the words in which Knative's webhook refuses a field with the flag that allows it.
+// features pairs each error of Knative's webhook with the feature flag that allows the field.
 var features = []struct {
 	field, flag string
 	pattern     *regexp.Regexp

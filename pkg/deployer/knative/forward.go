@@ -30,7 +30,7 @@ func (Deployer) Forward(service deployer.Service, observed deployer.Observed, lo
 	}
 	edited := ingress.DeepCopy()
 	if front := deployer.Find[*servingv1.Route](observed, service.Name); front != nil && metav1.IsControlledBy(ingress, front) {
-		// It must not be the controller's, or it would count as a mode that has yet to be retired.
+		// The new reference must not be a controller reference, or the core would take the Ingress for an old mode to delete.
 		owner := metav1.GetControllerOf(front)
 		edited.OwnerReferences = []metav1.OwnerReference{{APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name, UID: owner.UID}}
 	}
@@ -46,7 +46,8 @@ func (Deployer) Forward(service deployer.Service, observed deployer.Observed, lo
 	return []deployer.Edit{{From: ingress, To: edited}}
 }
 
-// forwardToService keeps the host names inside the cluster alone. The others, and the certificates, were the Route's.
+// forwardToService points the cluster-local rules at the other mode's Service. It drops the external rules and the
+// certificates, which belonged to the Route.
 func forwardToService(spec *netv1alpha1.IngressSpec, service deployer.Service) {
 	spec.TLS, spec.HTTPOption = nil, netv1alpha1.HTTPOptionEnabled
 	spec.Rules = slices.DeleteFunc(spec.Rules, func(rule netv1alpha1.IngressRule) bool {
@@ -66,8 +67,8 @@ func forwardToService(spec *netv1alpha1.IngressSpec, service deployer.Service) {
 	}
 }
 
-// returnIngress gives one that Forward kept to the new Route. Knative rewrites it whoever owns it, but
-// hears of its readiness only through the owner.
+// returnIngress makes the new Route the owner of an Ingress that Forward kept. Knative rewrites the Ingress whoever owns it,
+// but learns of its readiness only through the owner reference.
 func (c *component) returnIngress(observed deployer.Observed, plan *deployer.Plan) {
 	ingress := deployer.Find[*netv1alpha1.Ingress](observed, c.Service)
 	if c.front == nil || ingress == nil || metav1.GetControllerOf(ingress) != nil {

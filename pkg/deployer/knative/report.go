@@ -107,8 +107,7 @@ func sameTraffic(a, b []servingv1.TrafficTarget) bool {
 	})
 }
 
-// serving looks at the first target alone: that is the baseline, and a failed canary is about to lose
-// its share to it.
+// serving checks only the first traffic target, which is the baseline. A failed canary is about to lose its share anyway.
 func (c *component) serving() deployer.Serving {
 	traffic, ready := c.ksvc.Status.Traffic, c.ksvc.Status.GetCondition(servingv1.ServiceConditionRoutesReady)
 	if c.Front {
@@ -129,8 +128,8 @@ func (c *component) serving() deployer.Serving {
 	}
 }
 
-// answers is more lenient than healthy: Knative makes a revision's readiness unknown while it rolls
-// its Deployment, and requests are answered all through that.
+// answers reports whether a revision answers requests. It is more lenient than healthy, because Knative reports readiness as
+// unknown while it rolls the revision's Deployment.
 func (r *revision) answers() bool { return r != nil && !r.failed() && !r.delayed }
 
 func (c *component) failure() *deployer.Failure {
@@ -159,7 +158,7 @@ func (c *component) failure() *deployer.Failure {
 	return nil
 }
 
-// failure is also set during a retry, so that a broken service does not look as if it were mending.
+// failure returns why a revision fails. It stays set during a retry, so that a broken service does not seem to recover.
 func (r *revision) failure() *deployer.Failure {
 	if r == nil || r.healthy() || (!r.failed() && (r.attempt == 0 || r.serves)) {
 		return nil

@@ -29,7 +29,7 @@ func checkScaling(w workload.Workload) error {
 			return fmt.Errorf("spec.%s.%s: the annotation %s sets the same thing: remove one", w.Component, setting.field, key)
 		}
 	}
-	// Knative checks the others. This one never reaches it as it was written.
+	// Knative validates the other annotations. Salver rewrites this one, so it must validate it here.
 	if key, text, ok := autoscaling.MinScaleAnnotation.Get(s.Annotations); ok {
 		if _, err := strconv.ParseUint(text, 10, 31); err != nil {
 			return fmt.Errorf("the annotation %s is %q: give a number of pods", key, text)

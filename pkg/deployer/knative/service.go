@@ -26,7 +26,8 @@ func (c *component) makeService() *servingv1.Service {
 	return ksvc
 }
 
-// list remembers some revisions in an annotation. One on the revision itself would restart its pods.
+// list records the matching revisions in an annotation of the Knative Service. Annotating a revision itself would restart
+// its pods.
 func (c *component) list(ksvc *servingv1.Service, annotation string, belongs func(*revision) bool) {
 	var names []string
 	for _, r := range c.revisions {

@@ -45,7 +45,7 @@ func servicePorts(w workload.Workload) []corev1.ServicePort {
 	return []corev1.ServicePort{main, grpc}
 }
 
-// serviceNames has the name that clients call first.
+// serviceNames returns the names of a workload's Services, starting with the one that clients call.
 func serviceNames(w workload.Workload) []string {
 	if w.Front {
 		return []string{w.Service, w.Name}

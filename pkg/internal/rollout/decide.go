@@ -112,7 +112,8 @@ func (s State) advance(p Progress) Progress {
 	}
 	counts := cmp.Or(s.Counts, &evidence.Counts{})
 	switch step, exceeded := s.Policy.stepAt(p.Percent), counts.Exceeded(p.Limits); {
-	// An earlier exit is a failure to load, which has reasons of its own and may be mended. Its time has no fraction.
+	// Only an exit after the first step began rejects the candidate. An earlier exit is a failure to load, which the user may
+	// still fix. Exit times are in whole seconds.
 	case !s.LastExit.Time.Before(p.Started.Truncate(time.Second)):
 		p.end(v1beta1.RolloutRejected, "The candidate's container restarted: "+s.LastExit.Cause, counts)
 	case exceeded != "":
@@ -155,7 +156,7 @@ func (p *Policy) Waiting(progress Progress, c *evidence.Counts, now time.Time) s
 		return fmt.Sprintf("Waiting for the candidate to answer more of its copies: %d got an answer, and %d none. Check its log and its timeout.", c.Requests, c.Unanswered)
 	case c.Requests < p.MinRequests:
 		return fmt.Sprintf("Waiting for requests: %d of at least %d have been compared.", c.Requests, p.MinRequests)
-	// The first step has seen to that for the later ones.
+	// Only the first step waits for rare classes.
 	case p.stepAt(progress.Percent) == 0 && len(c.ByClass()) > 0 && c.Overall.Rows < evidence.RowsForRareClass && p.Limits.DisagreementPercent < 50:
 		return fmt.Sprintf("Waiting for a rare class to show: %d of at least %d rows have been compared.", c.Overall.Rows, evidence.RowsForRareClass)
 	case undecided != "":

@@ -16,7 +16,7 @@ type Progress struct {
 	// Retries are the values of the annotation that have been acted on.
 	Retries []string `json:"retries,omitempty"`
 
-	// Percent is that of its step. Started is when its first step began, and Began when this one did.
+	// Percent is the current step's share. Started is when the first step began, and Began is when the current one did.
 	Percent int32     `json:"percent"`
 	Started time.Time `json:"started,omitzero"`
 	Began   time.Time `json:"began,omitzero"`
@@ -27,7 +27,7 @@ type Progress struct {
 	Evidence *v1beta1.Evidence `json:"evidence,omitempty"`
 }
 
-// StepID tells this step's evidence from all other.
+// StepID identifies the current step, so that its evidence is not mixed with another step's.
 func (p Progress) StepID() string { return p.Began.UTC().Format(time.RFC3339Nano) }
 
 func (p *Progress) end(verdict, cause string, counts *evidence.Counts) {

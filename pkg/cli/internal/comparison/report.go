@@ -140,7 +140,7 @@ func (t *tally) report(limits evidence.Limits) *Report {
 	return r
 }
 
-// verdict goes by the plain shares, as the rows are all that there is to judge.
+// verdict compares the shares with the limits directly. It needs no statistical test, as the file is not a sample.
 func (t *tally) verdict(limits evidence.Limits) (passed bool, message string) {
 	overall := t.counts.Overall
 	rows := overall.Rows + t.alone[evidence.Baseline] + t.alone[evidence.Candidate]

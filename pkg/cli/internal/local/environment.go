@@ -27,7 +27,8 @@ func (e environment) expand(text string) string {
 	})
 }
 
-// environment says which sources the files lack. The shell's own variables may well stand in for those.
+// environment resolves a container's variables from the manifests. It reports the Secrets and ConfigMaps that they lack, and
+// goes on, as the shell may set the same variables.
 func (r Runner) environment(component string, c corev1.Container) environment {
 	env, lacking := environment{}, map[string]bool{}
 	for _, source := range c.EnvFrom {

@@ -11,7 +11,7 @@ import (
 	"github.com/salver-dev/salver/pkg/contract"
 )
 
-// checkGraph asks for a stand-in for what only the cluster has. graph may be nil.
+// checkGraph requires a local replacement for each claim and service in the graph. graph may be nil.
 func (r Runner) checkGraph(graph *v1beta1.Graph) error {
 	unused := maps.Clone(r.Services)
 	for i := 0; graph != nil && i < len(graph.Nodes); i++ {

@@ -9,7 +9,7 @@ import (
 	"github.com/salver-dev/salver/pkg/contract"
 )
 
-// Name is that of a Model in its paths, and Revision is what its answers name as theirs.
+// Name is the model's name in the paths of a server that Model starts, and Revision is the revision in its responses.
 const (
 	Name     = "model"
 	Revision = "local"

@@ -23,7 +23,7 @@ type process struct {
 	done  chan struct{}
 }
 
-// startProcess sends one error to ended, when the process does.
+// startProcess starts the serving container as a child process, and sends one error to ended when the child exits.
 func startProcess(component string, args []string, env environment, say func(string, ...any), ended chan<- error) (*process, error) {
 	self, err := os.Executable()
 	if err != nil {

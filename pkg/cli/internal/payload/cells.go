@@ -96,7 +96,7 @@ func areDigits(text string) bool {
 	return text != ""
 }
 
-// isNumber is true of a missing value too.
+// isNumber reports whether a cell holds a number or a missing value.
 func (c CSV) isNumber(cell string) bool {
 	_, err := c.number(cell)
 	return !errors.Is(err, errNoNumber)

@@ -42,15 +42,15 @@ type Stream struct {
 	head    []record
 }
 
-// Row is one of a file's.
+// Row is one row of a file.
 type Row struct {
 	Line int
-	// Cells are as the file has them, and Values has the Layout's columns as JSON, unless there is a Fault.
+	// Cells are the row as the file has it. Values has the Layout's columns as JSON, unless Err is set.
 	Cells, Values []string
 	Err           error
 }
 
-// Open settles the columns and their types from the file's first rows and bytes, of which it reads at most so many.
+// Open infers the columns and their types from the start of a file, which is bounded by rows and by size in bytes.
 func (c CSV) Open(text io.Reader, model Model, rows int, size int64) (*Stream, error) {
 	columns, err := model.columns()
 	if err != nil {
@@ -89,7 +89,7 @@ func (c CSV) Open(text io.Reader, model Model, rows int, size int64) (*Stream, e
 	return s, nil
 }
 
-// Next returns up to some rows, or about some bytes of them, and none at the end.
+// Next returns at most the given number of rows, of about size bytes in all. It returns none at the end of the file.
 func (s *Stream) Next(most int, size int64) (rows []Row, err error) {
 	if len(s.head) == 0 {
 		if s.head, err = s.records.take(most, size); err != nil {
@@ -159,7 +159,7 @@ func (c CSV) ArrangeByPosition(width int, model Model) (Layout, error) {
 	return layoutOf(columns, bare || !named && width == 1), err
 }
 
-// Find returns the place of a column that the user has named, or -1. The very name goes before one that is like it.
+// Find returns the index of a column that the user has named, or -1. An exact match wins over a normalized one.
 func Find(header []string, name string) int {
 	if i := slices.IndexFunc(header, func(own string) bool { return trimCell(own) == name }); i >= 0 {
 		return i

@@ -8,8 +8,9 @@ import (
 	"strings"
 )
 
-// asTrained takes a number in JSON. pandas.read_csv does not round a long one correctly, and an encoder or a
-// quantile tells the two floats apart. So it gives pandas' float, unless training saw the other.
+// asTrained returns a JSON number as training most likely read it. pandas.read_csv rounds long numbers incorrectly, and an
+// encoder or a quantile can tell the two floats apart. So it returns pandas' float, unless the categories have only the
+// exact one.
 func (c *column) asTrained(number string) string {
 	const exactDigits = 15
 	if len(number) <= exactDigits && !strings.ContainsAny(number, "eE") || !strings.ContainsAny(number, ".eE") {

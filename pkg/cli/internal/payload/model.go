@@ -35,10 +35,10 @@ type Declared struct {
 	Items      *Declared
 }
 
-// column is one that is sent.
+// column is a column that is sent to the model.
 type column struct {
 	Declared
-	// name is the model's for it, if it has one.
+	// name is the model's name for the column, if it has one.
 	name string
 	// datatype is "" if the model does not tell, and untyped is set if its schema does not know.
 	datatype string

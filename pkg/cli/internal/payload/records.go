@@ -32,7 +32,7 @@ func reader(text io.Reader, delimiter rune) *csv.Reader {
 	return r
 }
 
-// delimiterOf takes the first that parts the first row. The comma comes last, as it may be a decimal mark.
+// delimiterOf returns the first delimiter that splits the first row. The comma comes last, as it may be a decimal mark.
 func (c CSV) delimiterOf(text []byte, wanted int) rune {
 	for _, delimiter := range "\t;|" {
 		if cells, err := reader(bytes.NewReader(text), delimiter).Read(); err == nil && len(cells) > 1 {
@@ -144,7 +144,7 @@ func (r *recordReader) sayEmpty(line int) {
 	r.c.Say(`Empty lines, such as line %d, are not sent, as pandas.read_csv skips them. Write "" for a missing value.`, line)
 }
 
-// withSpaces puts back those that the reader has trimmed before a place in a line.
+// withSpaces restores the spaces that the CSV reader has trimmed before a position in a line.
 func withSpaces(cell string, line []byte, place int) string {
 	place = min(place, len(bytes.TrimRight(line, "\r\n")))
 	spaces := line[len(bytes.TrimRight(line[:place], " \t")):place]
@@ -182,7 +182,7 @@ func (r *recordReader) next() (record, error) {
 	return row, nil
 }
 
-// take returns up to some rows, or about some bytes of them, and none at the end.
+// take returns at most the given number of rows, of about size bytes in all. It returns none at the end of the file.
 func (r *recordReader) take(rows int, size int64) (records []record, err error) {
 	for start := r.offset; len(records) < rows && (r.offset-start < size || r.count < 2); {
 		row, err := r.next()

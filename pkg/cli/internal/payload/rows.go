@@ -17,7 +17,7 @@ type Layout struct {
 
 // Sent is one column of a Layout.
 type Sent struct {
-	// Name is the model's for it, or "". Place is where the file has it.
+	// Name is the model's name for the column, or "". Position is the column's index in the file.
 	Name     string
 	Position int
 	// Datatype is "" if the model does not tell, and Dtype is its schema's.

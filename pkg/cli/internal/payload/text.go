@@ -14,13 +14,13 @@ var pandasNAValues = []string{
 // NA for a missing value, unless it is told otherwise. The values that training saw show whether it was.
 type textColumn struct {
 	seen map[string]bool
-	// likeSeen finds a value that training saw by its essence.
+	// likeSeen has the values that training saw, by their trimmed text.
 	likeSeen map[string][]string
 	// keepsSpaces and skipsSpaces are set where it is known what training did with a space after the delimiter.
 	keepsSpaces, skipsSpaces bool
 	// verbatim is for a column that the user has called text.
 	verbatim bool
-	// These are the first cells that nothing decided.
+	// These hold the first cell for which each assumption had to be made, for sayAssumptions.
 	spaced, missing, unseen string
 }
 

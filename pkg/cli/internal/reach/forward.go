@@ -26,7 +26,7 @@ import (
 	"github.com/salver-dev/salver/pkg/controller/diagnosis"
 )
 
-// PortForwarder is the way to a component through the API server.
+// PortForwarder reaches a component's pods through the API server.
 type PortForwarder struct {
 	Config    *rest.Config
 	Core      kubernetes.Interface

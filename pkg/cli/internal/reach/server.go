@@ -84,7 +84,7 @@ var client = sync.OnceValue(func() *http.Client {
 	return &http.Client{Transport: transport}
 })
 
-// Answer is a server's.
+// Answer is a server's response.
 type Answer struct {
 	Header http.Header
 	Body   []byte
@@ -122,7 +122,7 @@ func (s *Server) Post(ctx context.Context, path string, header http.Header, body
 	return Answer{response.Header, text}, err
 }
 
-// StatusError is an answer other than 200.
+// StatusError is a response whose status is not 200.
 type StatusError struct {
 	Code   int
 	status string

@@ -85,7 +85,7 @@ func columnsOfV1(model payload.Model, body []byte, key string, rows int) (column
 	return columns, nil
 }
 
-// nameOf takes a path that has a zero byte before each step.
+// nameOf returns the column name for a path inside an answer. The path has a zero byte before each step.
 func nameOf(model payload.Model, key, path string, isList bool, paths []string) string {
 	steps := strings.Split(path, "\x00")[1:]
 	class := ""
@@ -108,7 +108,7 @@ func nameOf(model payload.Model, key, path string, isList bool, paths []string) 
 	}
 }
 
-// flatten takes valid JSON.
+// flatten calls found with the path of each scalar in text, which must be valid JSON.
 func flatten(text json.RawMessage, path string, found func(path, value string)) {
 	if text[0] != '{' && text[0] != '[' {
 		found(path, string(text))

@@ -28,7 +28,7 @@ type Endpoint struct {
 	mu sync.Mutex
 }
 
-// current reconnects only for the first caller whom a server has failed.
+// current returns the server to call. If several callers report the same failed server, only the first reconnects.
 func (e *Endpoint) current(failed *reach.Server) *reach.Server {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -94,7 +94,7 @@ func (j *job) ask(ctx context.Context, inputs []tensor.Tensor) (columns []tensor
 			contributions, err := columnsOfV1(j.Model, answer.Body, "explanations", inputs[0].Len())
 			return append(columns, contributions...), revision, err
 		}
-		// Not each time, in case the sides take turns.
+		// Predict again only on every other attempt, in case the two revisions take turns.
 		if try%2 == 1 {
 			if columns, revision, err = j.predict(ctx, inputs); err != nil {
 				return nil, "", err

@@ -61,7 +61,7 @@ type job struct {
 	failed   atomic.Int64
 }
 
-// run is some rows in a row that have an answer, or one row that has none.
+// run is consecutive rows that have an answer, or one row that has none.
 type run struct {
 	rows     int
 	columns  []tensor.Tensor
@@ -128,7 +128,7 @@ func Run(ctx context.Context, o Options) (Summary, error) {
 	return out.Summary, err
 }
 
-// rowInRequest is how a server places a fault. The request had one row by then.
+// rowInRequest matches the row number in a server's error. It is always 0, as the failing request has been cut to one row.
 var rowInRequest = regexp.MustCompile(`\brow 0(, |: )`)
 
 // score adds the runs from one row of a chunk to another. A request that fails is halved until the row at fault is found.

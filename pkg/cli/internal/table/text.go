@@ -44,7 +44,7 @@ func (r *Reader) openCSV(text io.Reader, source *counter, options payload.CSV, m
 	return err
 }
 
-// chunkOf takes rows whose values are JSON.
+// chunkOf turns rows of JSON values into columns.
 func (r *Reader) chunkOf(rows []payload.Row, progress float64) Chunk {
 	chunk, values := Chunk{Rows: len(rows), RowErrors: map[int]error{}, Progress: progress}, make([]string, len(rows))
 	for i, row := range rows {

@@ -28,7 +28,7 @@ const (
 	strictText
 )
 
-// KindOf returns the first that holds all values, and Text if all are null.
+// KindOf returns the narrowest Kind that holds all values, and Text if all are null.
 func KindOf(values []string) Kind {
 	kind, found := Booleans, false
 	for _, value := range values {
@@ -50,7 +50,7 @@ func KindOf(values []string) Kind {
 	return kind
 }
 
-// kindOf leaves it to the server to say whether a number suits a column of integers.
+// kindOf returns the Kind to send a column as. The server decides whether a float suits a column of integers.
 func kindOf(column payload.Sent, values []string) Kind {
 	own := KindOf(values)
 	switch {

@@ -144,7 +144,7 @@ func (c csvWriter) Write(batch arrow.RecordBatch) error {
 		// A reader would skip an empty line, and so lose the row.
 		if slices.Equal(cells, []string{""}) {
 			c.csv.Flush()
-			_, _ = c.owner.buffer.WriteString("\"\"\n") // the next write tells
+			_, _ = c.owner.buffer.WriteString("\"\"\n") // the next write returns any error
 		} else if err := c.csv.Write(cells); err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ const (
 	minStatusInterval, maxStatusInterval = 3 * time.Second, time.Minute
 )
 
-// Pod is one of the baseline's.
+// Pod is a pod of the baseline.
 type Pod struct {
 	UID types.UID
 	// Address is its inner port.
@@ -77,7 +77,7 @@ func (c *Collector) Follow(ctx context.Context, service types.NamespacedName, te
 	c.jobs[service] = j
 	go func() {
 		defer close(j.done)
-		// Its last call would otherwise put its terms back.
+		// Wait for the previous job, whose last call would otherwise restore its old terms in the pods.
 		if before != nil {
 			before.stop()
 			<-before.done
@@ -100,7 +100,7 @@ func (c *Collector) Stop(service types.NamespacedName) {
 	}
 }
 
-// Findings returns the latest for one step of a candidate, and those for the status, which change less often.
+// Findings returns the latest findings for one step of a candidate, and a copy for the status that changes less often.
 func (c *Collector) Findings(service types.NamespacedName, candidate, step string) (latest, shown Findings) {
 	c.mu.Lock()
 	j := c.jobs[service]

@@ -18,14 +18,14 @@ import (
 const (
 	// unreachableTimeout ends the wait for an address that the manager may not be able to reach, as under a NetworkPolicy.
 	unreachableTimeout = 10 * time.Second
-	// wrongAnswerTimeout ends the wait for one that it does reach, and that keeps giving the wrong answer.
+	// wrongAnswerTimeout ends the wait for an address that is reachable but keeps answering from the wrong pods.
 	wrongAnswerTimeout = 30 * time.Second
 	// attemptTimeout ends a connection that leads nowhere, long before TCP would try again.
 	attemptTimeout = 500 * time.Millisecond
 	retryInterval  = 20 * time.Millisecond
 	// unnamedWait is how long a route gets to load when the server does not say which template it runs.
 	unnamedWait = time.Second
-	// maxAnswers bounds the answers that are needed to tell a split from its successor.
+	// maxAnswers is how many right answers in a row show that a canary's split has ended.
 	maxAnswers = 64
 )
 

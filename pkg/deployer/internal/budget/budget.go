@@ -20,14 +20,14 @@ import (
 
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
 
-// Pods are some of a workload's, which stand in for each other.
+// Pods are a group of a workload's pods that can replace each other.
 type Pods struct {
 	Workload workload.Workload
 	Template workload.Template
 	// Name tells the budget from the workload's others.
 	Name     string
 	Selector labels.Set
-	// Least is their minimum, and Deployment, unless it is nil, has the count of the moment.
+	// Least is the minimum number of pods. Deployment, unless it is nil, has the current number.
 	Least      int32
 	Deployment *appsv1.Deployment
 }
@@ -73,8 +73,8 @@ func (p Pods) haveAnother(pods []deployer.Pod, budgets []labels.Selector) bool {
 	})
 }
 
-// shortSince returns when the last pod went that is still lacking, or the zero time. It is not the first, as a
-// failed candidate's pod would then leave the next replacement no time.
+// shortSince returns when the group last lost a pod that is not yet replaced, or the zero time. It takes the latest loss,
+// because a failed candidate's old pod would otherwise use up the deadline of the next replacement.
 func (p Pods) shortSince(pods []deployer.Pod, leaving []deployer.TerminatingPod, count int32) time.Time {
 	var times []time.Time
 	for _, pod := range leaving {
