@@ -5,10 +5,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/go-logr/logr"
+	"golang.org/x/term"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
@@ -21,11 +25,11 @@ import (
 )
 
 const (
-	unseen  = "Waiting for the controller to see the change."
-	notSeen = "The manager has not seen this spec. If that lasts, check that it runs, and that its --watch-namespaces include this one: " +
+	waitingMessage = "Waiting for the controller to see the change."
+	notSeenMessage = "The manager has not seen this spec. If that lasts, check that it runs, and that its --watch-namespaces include this one: " +
 		"kubectl -n salver-system describe deployment salver-manager"
-	// noticeTime is how long a manager that runs could take to see a change.
-	noticeTime = 5 * time.Second
+	// hintDelay is how long a manager that runs could take to see a change.
+	hintDelay = 5 * time.Second
 )
 
 // wait prints the service's progress until its current spec serves or is stopped. It fails at once if
@@ -39,17 +43,17 @@ func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration
 	ctx = logr.NewContext(ctx, logr.Discard())
 	ctx, cancel := watchtools.ContextWithOptionalTimeout(ctx, timeout)
 	defer cancel()
-	// The hint must not write beside the watch.
+	// The mutex keeps the hint's timer and the watch from writing at the same time.
 	var (
 		mu    sync.Mutex
 		last  string
 		shown = screen{out: out}
 	)
-	hint := time.AfterFunc(noticeTime, func() {
+	hint := time.AfterFunc(hintDelay, func() {
 		mu.Lock()
 		defer mu.Unlock()
-		if last == unseen && ctx.Err() == nil {
-			say(out, "%s", notSeen)
+		if last == waitingMessage && ctx.Err() == nil {
+			say(out, "%s", notSeenMessage)
 		}
 	})
 	defer hint.Stop()
@@ -66,7 +70,7 @@ func (s *service) wait(ctx context.Context, out io.Writer, timeout time.Duration
 		defer mu.Unlock()
 		line, done, err := progress(isvc)
 		table := ""
-		if judged := isvc.Status.Components[v1beta1.Predictor].Rollout; line != unseen && judged != nil && judged.Phase != v1beta1.RolloutPassed {
+		if judged := isvc.Status.Components[v1beta1.Predictor].Rollout; line != waitingMessage && judged != nil && judged.Phase != v1beta1.RolloutPassed {
 			table = evidenceTable(judged)
 		}
 		last = line
@@ -100,7 +104,7 @@ func progress(isvc *v1beta1.InferenceService) (line string, done bool, err error
 	default:
 		return ready.Message, true, nil
 	}
-	return unseen, false, nil
+	return waitingMessage, false, nil
 }
 
 func (s *service) listWatch() *cache.ListWatch {
@@ -117,5 +121,32 @@ func (s *service) listWatch() *cache.ListWatch {
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 			return s.client.Watch(ctx, &v1beta1.InferenceServiceList{}, only(&options)...)
 		},
+	}
+}
+
+// screen shows a state that keeps changing. On a terminal, a state with a table overwrites the previous one.
+type screen struct {
+	out  io.Writer
+	last string
+	// height is how many of the terminal's lines the next state overwrites.
+	height int
+}
+
+func (s *screen) show(line, table string) {
+	text := strings.Trim(line+"\n"+table, "\n")
+	if text == s.last || text == "" {
+		return
+	}
+	if s.height > 0 && table != "" {
+		_, _ = fmt.Fprintf(s.out, "\x1b[%dF\x1b[J", s.height)
+	}
+	say(s.out, "%s", text)
+	s.last, s.height = text, 0
+	if file, ok := s.out.(*os.File); ok && table != "" {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			for row := range strings.SplitSeq(text, "\n") {
+				s.height += max(utf8.RuneCountInString(row)-1, 0)/width + 1
+			}
+		}
 	}
 }

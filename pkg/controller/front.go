@@ -15,14 +15,14 @@ import (
 // The service's one address leads to its front component. A transformer that is added takes the address
 // only once it is ready, and one that is removed stays until the address has left it.
 
-// lingerTime is how long a removed component is kept after that, while ingresses and nodes catch up.
-const lingerTime = 10 * time.Second
+// removalGracePeriod is how long a removed component outlives its address, while ingresses and nodes catch up.
+const removalGracePeriod = 10 * time.Second
 
 func (p *pass) has(component string) bool {
 	return slices.ContainsFunc(p.workloads, func(w workload.Workload) bool { return w.Component == component })
 }
 
-// frontOf returns the component that a mode's address leads to, or is to.
+// frontOf returns the component that a mode's address leads to, or will lead to.
 func (p *pass) frontOf(m *mode) string {
 	if !p.has(v1beta1.Transformer) {
 		return v1beta1.Predictor
@@ -46,21 +46,21 @@ func (p *pass) admitTransformer() {
 	}
 }
 
-// lingers reports whether an object that is not planned must stay for now.
-func (p *pass) lingers(object client.Object) bool {
+// inGracePeriod reports whether an object that is not planned must stay for now.
+func (p *pass) inGracePeriod(object client.Object) bool {
 	component := object.GetLabels()[v1beta1.ComponentLabel]
 	if _, inSpec := p.isvc.Spec.Component(component); inSpec {
-		return !p.has(component) // it is left out of the plan, for want of any template
+		return !p.has(component) // the plan leaves it out because it has no template
 	}
 	if component == "" || object.GetName() == p.isvc.Name {
 		return false
 	}
 	front := p.report(p.target).Components[p.frontOf(p.target)]
-	return p.keepFor(object, lingerTime, front.Serving == deployer.ServingAsBefore)
+	return p.keepFor(object, removalGracePeriod, front.Serving == deployer.ServingAsBefore)
 }
 
-// keepFor reports whether less than a time has passed since the first call for an object, or the last with
-// restart. The moment is kept only in memory, as a restart of the manager can only lengthen the wait.
+// keepFor reports whether an object's grace period is still running. The period starts at the first call, and again when
+// restart is set. The start is only in memory, as a restart of the manager can only lengthen the wait.
 func (p *pass) keepFor(object client.Object, length time.Duration, restart bool) bool {
 	since, known := p.removed.Get(object.GetUID())
 	if !known || restart {

@@ -35,8 +35,8 @@ func (p *pass) addresses(m *mode) []client.Object {
 	})
 }
 
-// holder returns the mode that has the service's address, or is about to. It is nil if there is none.
-func (p *pass) holder() *mode {
+// addressHolder returns the mode that has the service's address, or is about to. It is nil if there is none.
+func (p *pass) addressHolder() *mode {
 	old := p.oldModes()
 	if i := slices.IndexFunc(old, func(m *mode) bool { return len(p.addresses(m)) > 0 }); i >= 0 {
 		return old[i]
@@ -49,7 +49,7 @@ func (p *pass) holder() *mode {
 
 // releaseAddress is steps 1 and 2. An old mode that does not serve is not worth waiting for.
 func (p *pass) releaseAddress(ctx context.Context) error {
-	holder := p.holder()
+	holder := p.addressHolder()
 	if holder == p.target {
 		return nil
 	}
@@ -75,16 +75,16 @@ func (p *pass) releaseAddress(ctx context.Context) error {
 		return err
 	}
 	p.events.Eventf(p.isvc, corev1.EventTypeNormal, "HandingOver", "The pods of %s mode are ready, and take the address from %s mode.", p.target.Mode, holder.Mode)
-	// A switch that was reversed may have started their time.
+	// An earlier switch that was reversed may have started these objects' grace periods.
 	for _, object := range p.owned(holder) {
 		p.removed.Delete(object.GetUID())
 	}
 	p.forward(ctx, holder, false)
-	return p.bequeathAddresses(ctx, holder)
+	return p.transferAddresses(ctx, holder)
 }
 
-// bequeathAddresses gives the holder's addresses to the target where it can use them, and deletes the others.
-func (p *pass) bequeathAddresses(ctx context.Context, holder *mode) error {
+// transferAddresses gives the holder's addresses to the target where it can use them, and deletes the others.
+func (p *pass) transferAddresses(ctx context.Context, holder *mode) error {
 	heir, inherits := p.target.Deployer.(deployer.Heir)
 	for _, address := range p.addresses(holder) {
 		edit := deployer.Edit{From: address}
@@ -98,7 +98,7 @@ func (p *pass) bequeathAddresses(ctx context.Context, holder *mode) error {
 
 // claimAddress creates the target's addresses beside the holder's. If that fails, the target stays in standby.
 func (p *pass) claimAddress(ctx context.Context, holder *mode) error {
-	// One that is left from an earlier try has waited for the name so long that it would be slow to ask again.
+	// Delete an address that is left from an earlier attempt: its controller has backed off, and would be slow to retry.
 	if err := p.deleteAll(ctx, p.target, slices.DeleteFunc(p.addresses(p.target), isNew)); err != nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func (p *pass) claimAddress(ctx context.Context, holder *mode) error {
 
 // retireOldModes is step 3. It also clears away a mode that was given up while it stood by.
 func (p *pass) retireOldModes(ctx context.Context) error {
-	holder := p.holder()
+	holder := p.addressHolder()
 	for _, m := range p.oldModes() {
 		if m != holder && (holder != p.target || !p.handingOver(ctx, m)) {
 			p.forward(ctx, m, true)
@@ -133,8 +133,8 @@ func (p *pass) retireOldModes(ctx context.Context) error {
 	return nil
 }
 
-// handingOver reports whether an old mode's pods are still needed by requests that have not found the new address.
-// A mode that forwards them starts once the nodes have loaded that address, and then waits for its ingress.
+// handingOver reports whether requests that have not found the new address still need an old mode's pods. A Forwarder starts
+// forwarding once the nodes have loaded the new address, and keeps its pods until its ingress follows.
 func (p *pass) handingOver(ctx context.Context, old *mode) bool {
 	if !p.report(p.target).Components[p.frontOf(p.target)].CandidateReady {
 		return false
@@ -145,18 +145,18 @@ func (p *pass) handingOver(ctx context.Context, old *mode) bool {
 	if _, forwards := old.Deployer.(deployer.Forwarder); !forwards {
 		return false
 	}
-	if p.keepFor(slices.MinFunc(p.owned(old), byUID), loadTime, false) {
+	if p.keepFor(slices.MinFunc(p.owned(old), byUID), propagationTime, false) {
 		return true
 	}
 	if p.forward(ctx, old, true) {
-		p.removed.Set(forwardedKey(p.isvc.UID), true, lingerTime)
+		p.removed.Set(forwardedKey(p.isvc.UID), true, removalGracePeriod)
 	}
 	// The entry expires by itself, and the service is polled until then.
 	_, lately := p.removed.Get(forwardedKey(p.isvc.UID))
 	return lately
 }
 
-// forwardedKey in reconciler.removed says that a service's requests have been forwarded for less than lingerTime.
+// forwardedKey in reconciler.removed says that a service's requests have been forwarded for less than removalGracePeriod.
 type forwardedKey types.UID
 
 func byUID(a, b client.Object) int { return cmp.Compare(a.GetUID(), b.GetUID()) }
@@ -174,11 +174,11 @@ func (p *pass) forward(ctx context.Context, old *mode, loaded bool) (changed boo
 	return changed
 }
 
-// loadTime is how long nodes and ingresses may take to load an address.
-const loadTime = 3 * time.Second
+// propagationTime is how long nodes and ingresses may take to load an address.
+const propagationTime = 3 * time.Second
 
 func isNew(address client.Object) bool {
-	return time.Since(address.GetCreationTimestamp().Time) < loadTime
+	return time.Since(address.GetCreationTimestamp().Time) < propagationTime
 }
 
 func (p *pass) deleteAll(ctx context.Context, m *mode, objects []client.Object) error {
@@ -188,7 +188,7 @@ func (p *pass) deleteAll(ctx context.Context, m *mode, objects []client.Object) 
 	return p.observeObjects(ctx, m)
 }
 
-// serving is the state of the component that is worst off, of those that a prediction passes through.
+// serving returns the worst state among the components that a prediction passes through.
 func (p *pass) serving(m *mode) deployer.Serving {
 	serving, report := deployer.IsServing, p.report(m)
 	for _, component := range []string{v1beta1.Predictor, p.frontOf(m)} {

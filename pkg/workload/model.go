@@ -26,7 +26,7 @@ type resolver struct {
 	isvc      *v1beta1.InferenceService
 	component v1beta1.Component
 	catalog   runtimes.Catalog
-	vault     Vault
+	reader    SecretReader
 	path      *field.Path
 }
 
@@ -36,7 +36,7 @@ func (r resolver) host(component string) string {
 }
 
 func (r resolver) addCredentialsFor(c *corev1.Container, uri string) error {
-	return r.addCredentials(c, uri, strings.TrimSpace(cmp.Or(r.component.Annotations[secretAnnotation], r.isvc.Annotations[secretAnnotation])), r.vault)
+	return r.addCredentials(c, uri, strings.TrimSpace(cmp.Or(r.component.Annotations[secretAnnotation], r.isvc.Annotations[secretAnnotation])), r.reader)
 }
 
 // serveModel gives the template its runtime's container, set up to download and serve the model.
@@ -167,9 +167,13 @@ func (r resolver) serveContainer() error {
 }
 
 func defaultArgument(c *corev1.Container, flag, value string) {
-	if !slices.ContainsFunc(slices.Concat(c.Command, c.Args), func(word string) bool { return word == flag || strings.HasPrefix(word, flag+"=") }) {
+	if !hasFlag(slices.Concat(c.Command, c.Args), flag) {
 		c.Args = append(c.Args, flag, value)
 	}
+}
+
+func hasFlag(args []string, flag string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return arg == flag || strings.HasPrefix(arg, flag+"=") })
 }
 
 // HasEnv reports whether the container sets a variable.

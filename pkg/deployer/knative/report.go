@@ -17,7 +17,7 @@ import (
 
 // Report implements deployer.Deployer.
 func (Deployer) Report(service deployer.Service, observed deployer.Observed, applyErr error) deployer.Report {
-	report := deployer.Report{Components: map[string]deployer.ComponentReport{}, Refusal: explainRefusal(applyErr)}
+	report := deployer.Report{Components: map[string]deployer.ComponentReport{}, Refusal: explainWebhookError(applyErr)}
 	for _, w := range service.Workloads {
 		c := observe(service, w, observed)
 		report.Components[w.Component] = c.report()
@@ -65,8 +65,8 @@ func (c *component) report() deployer.ComponentReport {
 // waiting returns what stands between the component and its rollout, or "".
 func (c *component) waiting() string {
 	switch {
-	case c.unheeded():
-		return fmt.Sprintf("Knative's controller has not acted on the change for over %s. Check that it runs: kubectl -n knative-serving get pods.", heedTime)
+	case c.changeIgnored():
+		return fmt.Sprintf("Knative's controller has not acted on the change for over %s. Check that it runs: kubectl -n knative-serving get pods.", reconcileTimeout)
 	case c.Canary() && !c.baseline.healthy():
 		return "Waiting for the baseline's revision to become ready."
 	case c.candidate == nil:
@@ -75,21 +75,21 @@ func (c *component) waiting() string {
 		return fmt.Sprintf("Waiting for the revision %s to become ready.", c.candidate.Name)
 	case c.minScale() > 1 && c.candidate.replicas() < c.minScale():
 		return fmt.Sprintf("Waiting for pods: %d of %d are ready.", c.candidate.replicas(), c.minScale())
-	case c.unknownToNodes() > 0 || (!c.Settled() && !c.Canary()) || !c.routesCurrent():
+	case c.propagationWait() > 0 || (!c.Settled() && !c.Canary()) || !c.routesCurrent():
 		return "Waiting for Knative to route requests."
 	}
 	return ""
 }
 
-// heedTime is far longer than a running Knative takes to notice a change.
-const heedTime = 10 * time.Second
+// reconcileTimeout is far longer than a running Knative takes to notice a change.
+const reconcileTimeout = 10 * time.Second
 
-func (c *component) unheeded() bool {
+func (c *component) changeIgnored() bool {
 	// The only times of an object's writes are those in its managedFields.
 	writes := c.ksvc.ManagedFields
 	return c.ksvc.Status.ObservedGeneration < c.ksvc.Generation && len(writes) > 0 &&
 		!slices.ContainsFunc(writes, func(write metav1.ManagedFieldsEntry) bool {
-			return write.Time == nil || c.now.Sub(write.Time.Time) < heedTime
+			return write.Time == nil || c.now.Sub(write.Time.Time) < reconcileTimeout
 		})
 }
 
@@ -107,8 +107,7 @@ func sameTraffic(a, b []servingv1.TrafficTarget) bool {
 	})
 }
 
-// serving looks at the first target alone: that is the baseline, and a failed canary is about to lose
-// its share to it.
+// serving checks only the first traffic target, which is the baseline. A failed canary is about to lose its share anyway.
 func (c *component) serving() deployer.Serving {
 	traffic, ready := c.ksvc.Status.Traffic, c.ksvc.Status.GetCondition(servingv1.ServiceConditionRoutesReady)
 	if c.Front {
@@ -129,8 +128,8 @@ func (c *component) serving() deployer.Serving {
 	}
 }
 
-// answers is more lenient than healthy: Knative makes a revision's readiness unknown while it rolls
-// its Deployment, and requests are answered all through that.
+// answers reports whether a revision answers requests. It is more lenient than healthy, because Knative reports readiness as
+// unknown while it rolls the revision's Deployment.
 func (r *revision) answers() bool { return r != nil && !r.failed() && !r.delayed }
 
 func (c *component) failure() *deployer.Failure {
@@ -159,7 +158,7 @@ func (c *component) failure() *deployer.Failure {
 	return nil
 }
 
-// failure is also set during a retry, so that a broken service does not look as if it were mending.
+// failure returns why a revision fails. It stays set during a retry, so that a broken service does not seem to recover.
 func (r *revision) failure() *deployer.Failure {
 	if r == nil || r.healthy() || (!r.failed() && (r.attempt == 0 || r.serves)) {
 		return nil

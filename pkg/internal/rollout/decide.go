@@ -24,8 +24,8 @@ type State struct {
 	workload.Rollout
 	// Policy is nil if candidates are not judged.
 	Policy *Policy
-	// WayBack: the candidate has been the baseline before.
-	WayBack bool
+	// IsRollback: the candidate has been the baseline before.
+	IsRollback bool
 	// Progress is what is stored for the candidate, if anything.
 	Progress Progress
 	Observed
@@ -72,7 +72,7 @@ func Decide(s State) Decision {
 	case s.Policy == nil:
 	case names(s.Policy.Promote, s.Candidate.Hash):
 		d.CanaryPercent = nil
-	case s.Baseline != nil && !s.WayBack:
+	case s.Baseline != nil && !s.IsRollback:
 		d.Progress = s.advance(s.resume())
 		d.follow(s.Policy)
 	}
@@ -112,7 +112,8 @@ func (s State) advance(p Progress) Progress {
 	}
 	counts := cmp.Or(s.Counts, &evidence.Counts{})
 	switch step, exceeded := s.Policy.stepAt(p.Percent), counts.Exceeded(p.Limits); {
-	// An earlier exit is a failure to load, which has reasons of its own and may be mended. Its time has no fraction.
+	// Only an exit after the first step began rejects the candidate. An earlier exit is a failure to load, which the user may
+	// still fix. Exit times are in whole seconds.
 	case !s.LastExit.Time.Before(p.Started.Truncate(time.Second)):
 		p.end(v1beta1.RolloutRejected, "The candidate's container restarted: "+s.LastExit.Cause, counts)
 	case exceeded != "":
@@ -151,11 +152,11 @@ func (d Decision) Collecting() bool {
 func (p *Policy) Waiting(progress Progress, c *evidence.Counts, now time.Time) string {
 	end := progress.Began.Add(p.Interval)
 	switch undecided := c.Undecided(p.Limits); {
-	case c.Silent(p.Limits):
+	case c.TooManyUnanswered(p.Limits):
 		return fmt.Sprintf("Waiting for the candidate to answer more of its copies: %d got an answer, and %d none. Check its log and its timeout.", c.Requests, c.Unanswered)
 	case c.Requests < p.MinRequests:
 		return fmt.Sprintf("Waiting for requests: %d of at least %d have been compared.", c.Requests, p.MinRequests)
-	// The first step has seen to that for the later ones.
+	// Only the first step waits for rare classes.
 	case p.stepAt(progress.Percent) == 0 && len(c.ByClass()) > 0 && c.Overall.Rows < evidence.RowsForRareClass && p.Limits.DisagreementPercent < 50:
 		return fmt.Sprintf("Waiting for a rare class to show: %d of at least %d rows have been compared.", c.Overall.Rows, evidence.RowsForRareClass)
 	case undecided != "":

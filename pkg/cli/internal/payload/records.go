@@ -15,8 +15,8 @@ import (
 type record struct {
 	line  int
 	cells []string
-	// fault says why it cannot be sent.
-	fault error
+	// rowErr says why it cannot be sent.
+	rowErr error
 }
 
 func blank(cell string) bool { return strings.TrimSpace(cell) == "" }
@@ -32,7 +32,7 @@ func reader(text io.Reader, delimiter rune) *csv.Reader {
 	return r
 }
 
-// delimiterOf takes the first that parts the first row. The comma comes last, as it may be a decimal mark.
+// delimiterOf returns the first delimiter that splits the first row. The comma comes last, as it may be a decimal mark.
 func (c CSV) delimiterOf(text []byte, wanted int) rune {
 	for _, delimiter := range "\t;|" {
 		if cells, err := reader(bytes.NewReader(text), delimiter).Read(); err == nil && len(cells) > 1 {
@@ -144,7 +144,7 @@ func (r *recordReader) sayEmpty(line int) {
 	r.c.Say(`Empty lines, such as line %d, are not sent, as pandas.read_csv skips them. Write "" for a missing value.`, line)
 }
 
-// withSpaces puts back those that the reader has trimmed before a place in a line.
+// withSpaces restores the spaces that the CSV reader has trimmed before a position in a line.
 func withSpaces(cell string, line []byte, place int) string {
 	place = min(place, len(bytes.TrimRight(line, "\r\n")))
 	spaces := line[len(bytes.TrimRight(line[:place], " \t")):place]
@@ -157,7 +157,7 @@ func withSpaces(cell string, line []byte, place int) string {
 // next returns io.EOF at the end. A row of another width has a fault, and is cut or filled to fit.
 func (r *recordReader) next() (record, error) {
 	row, text, err := r.read()
-	for err == nil && row.fault == nil && row.blank() && (r.count == 0 || len(row.cells) == 1 && blank(string(text))) {
+	for err == nil && row.rowErr == nil && row.blank() && (r.count == 0 || len(row.cells) == 1 && blank(string(text))) {
 		if len(r.first.cells) == 1 && !r.saidEmpty {
 			r.sayEmpty(row.line)
 		}
@@ -174,15 +174,15 @@ func (r *recordReader) next() (record, error) {
 	if r.count == 2 && width > 1 && len(row.cells) == width+1 && !blank(row.cells[width]) && !slices.ContainsFunc(r.first.cells, r.c.isNumber) {
 		r.first.cells, width = slices.Insert(r.first.cells, 0, ""), width+1
 	}
-	if row.fault == nil && !row.blank() && (len(row.cells) < width || !(record{cells: row.cells[width:]}).blank()) {
-		row.fault = fmt.Errorf("line %d has %d cells, and line %d has %d: give every row the same columns, with no title or comment above them",
+	if row.rowErr == nil && !row.blank() && (len(row.cells) < width || !(record{cells: row.cells[width:]}).blank()) {
+		row.rowErr = fmt.Errorf("line %d has %d cells, and line %d has %d: give every row the same columns, with no title or comment above them",
 			row.line, len(row.cells), r.first.line, width)
 	}
 	row.cells = append(row.cells, make([]string, max(width-len(row.cells), 0))...)[:width]
 	return row, nil
 }
 
-// take returns up to some rows, or about some bytes of them, and none at the end.
+// take returns at most the given number of rows, of about size bytes in all. It returns none at the end of the file.
 func (r *recordReader) take(rows int, size int64) (records []record, err error) {
 	for start := r.offset; len(records) < rows && (r.offset-start < size || r.count < 2); {
 		row, err := r.next()

@@ -18,10 +18,10 @@ const (
 	// maxPods is how many of a baseline's pods are asked.
 	maxPods = 32
 	// What the status shows is renewed after a tenth of the time so far, within these bounds.
-	soonestShown, latestShown = 3 * time.Second, time.Minute
+	minStatusInterval, maxStatusInterval = 3 * time.Second, time.Minute
 )
 
-// Pod is one of the baseline's.
+// Pod is a pod of the baseline.
 type Pod struct {
 	UID types.UID
 	// Address is its inner port.
@@ -77,7 +77,7 @@ func (c *Collector) Follow(ctx context.Context, service types.NamespacedName, te
 	c.jobs[service] = j
 	go func() {
 		defer close(j.done)
-		// Its last call would otherwise put its terms back.
+		// Wait for the previous job, whose last call would otherwise restore its old terms in the pods.
 		if before != nil {
 			before.stop()
 			<-before.done
@@ -100,7 +100,7 @@ func (c *Collector) Stop(service types.NamespacedName) {
 	}
 }
 
-// Findings returns the latest for one step of a candidate, and those for the status, which change less often.
+// Findings returns the latest findings for one step of a candidate, and a copy for the status that changes less often.
 func (c *Collector) Findings(service types.NamespacedName, candidate, step string) (latest, shown Findings) {
 	c.mu.Lock()
 	j := c.jobs[service]
@@ -129,7 +129,7 @@ func (j *job) run(ctx context.Context, caller caller, changed func()) {
 		pods := j.currentPods()
 		reports, problem := caller.askAll(ctx, pods, evidence.Lease{Terms: j.terms, PerSecond: evidence.MaxPerSecond / float64(max(len(pods), 1))})
 		findings := Findings{ledger.add(reports), problem}
-		show := time.Since(shownAt) >= min(max(time.Since(start)/10, soonestShown), latestShown)
+		show := time.Since(shownAt) >= min(max(time.Since(start)/10, minStatusInterval), maxStatusInterval)
 		if show {
 			shownAt = time.Now()
 		}

@@ -18,7 +18,7 @@ import (
 var libraryRuntimes = map[string]string{"pytorch": "salver-torch", "huggingface": "salver-torch", "tensorflow": "salver-tensorflow"}
 
 // nameRuntime gives a model of a new format the runtime that has its library, unless the user has chosen how it runs.
-func (d *deployment) nameRuntime(model *v1beta1.ModelSource, format string) {
+func (d *deployFlags) nameRuntime(model *v1beta1.ModelSource, format string) {
 	name := libraryRuntimes[format]
 	if name == "" || d.flags.Changed("runtime") || model.Runtime+model.Image+model.RuntimeVersion != "" || model.Command != nil {
 		return
@@ -31,7 +31,8 @@ func (d *deployment) nameRuntime(model *v1beta1.ModelSource, format string) {
 	}
 }
 
-// hubHasONNX is false where it cannot be known, as salver-torch runs both kinds of weights.
+// hubHasONNX reports whether a Hugging Face repository has ONNX weights. If in doubt it returns false, which is safe because
+// salver-torch runs both kinds of weights.
 func hubHasONNX(ctx context.Context, uri string) bool {
 	if contract.Store(uri) != contract.HuggingFace {
 		return false
@@ -53,7 +54,7 @@ func (s *service) catalog(ctx context.Context) (catalog runtimes.Catalog) {
 	if s.client.List(ctx, &shared) != nil {
 		catalog = builtInCatalog()
 	}
-	_ = s.client.List(ctx, &own, client.InNamespace(s.key.Namespace)) // then none is known
+	_ = s.client.List(ctx, &own, client.InNamespace(s.key.Namespace)) // on an error the list stays empty
 	for _, r := range own.Items {
 		catalog.Namespaced = append(catalog.Namespaced, runtimes.Runtime{Name: r.Name, Spec: r.Spec})
 	}

@@ -14,29 +14,8 @@ import (
 	"github.com/salver-dev/salver/pkg/cli/internal/reach"
 )
 
-// localModel has the flags for a model that runs on this machine.
-type localModel struct {
-	format, python string
-	requirements   bool
-}
-
-func (l *localModel) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&l.format, "format", "", "the format of a model on this machine; by default its content decides")
-	cmd.Flags().StringVar(&l.python, "python", "", "the interpreter for Python models; python3 by default ($SALVER_PYTHON)")
-	cmd.Flags().BoolVar(&l.requirements, "requirements", true, "install a requirements.txt that lies beside the model, into a folder that is then removed")
-}
-
-// args returns those of the serving container.
-func (l localModel) args(location string) []string {
-	args := []string{"--storage-uri=" + location, "--format=" + l.format, fmt.Sprint("--requirements=", l.requirements)}
-	if l.python != "" {
-		args = append(args, "--python="+l.python)
-	}
-	return args
-}
-
 // serveHere starts a process for --model, and makes that the URL.
-func (p *prediction) serveHere(cmd *cobra.Command) (stop func(), err error) {
+func (p *predictFlags) serveHere(cmd *cobra.Command) (stop func(), err error) {
 	p.url, stop, err = local.Model(cmd.Context(), "model", p.local.args(p.location), p.csv.Say)
 	if err == nil {
 		for _, warning := range reach.At(p.url, local.Name).State(cmd.Context()).Warnings {
@@ -47,7 +26,7 @@ func (p *prediction) serveHere(cmd *cobra.Command) (stop func(), err error) {
 }
 
 // connect returns the model to call, and the component that has it. A port-forward lasts as long as ctx.
-func (p *prediction) connect(ctx context.Context, name string, explains bool) (server *reach.Server, component string, err error) {
+func (p *predictFlags) connect(ctx context.Context, name string, explains bool) (server *reach.Server, component string, err error) {
 	if p.url != "" {
 		if !strings.Contains(p.url, "://") {
 			p.url = "http://" + p.url
@@ -65,7 +44,7 @@ func (p *prediction) connect(ctx context.Context, name string, explains bool) (s
 	return server, component, err
 }
 
-func (p *prediction) inCluster(ctx context.Context, name string, explains bool) (*reach.Server, string, error) {
+func (p *predictFlags) inCluster(ctx context.Context, name string, explains bool) (*reach.Server, string, error) {
 	s, err := p.kube.service(name)
 	if err != nil {
 		return nil, "", err
@@ -94,9 +73,9 @@ func (p *prediction) inCluster(ctx context.Context, name string, explains bool) 
 		}
 		address = traffic[i].URL
 	}
-	if p.via == "port-forward" || p.via == "" && !reach.Answers(ctx, address) {
-		door := reach.Door{Config: s.config, Core: s.core, Service: isvc, Component: component, Tag: p.side, Say: p.csv.Say}
-		if address, err = door.Forward(ctx); err != nil {
+	if p.via == "port-forward" || p.via == "" && !reach.IsListening(ctx, address) {
+		forwarder := reach.PortForwarder{Config: s.config, Core: s.core, Service: isvc, Component: component, Tag: p.side, Say: p.csv.Say}
+		if address, err = forwarder.Forward(ctx); err != nil {
 			return nil, "", fmt.Errorf("opening a port-forward to the %s: %w", component, err)
 		}
 	}
