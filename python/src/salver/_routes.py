@@ -1,120 +1,116 @@
-"""Finds the way from this process to a service."""
+"""Chooses how this process reaches a service: by its external URL, its in-cluster address or a port-forward."""
 
 from __future__ import annotations
 
 import re
 import time
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from . import _names
+from ._kube import Kube
 from .errors import InvalidError, UnreachableError
-from .types import TrafficTarget
+from .types import ComponentStatus, InferenceService, TrafficTarget
 
 if TYPE_CHECKING:
     from ._forward import Forward
-    from .predictor import AsyncPredictor, Predictor
-    from .service import Service, Side
 
-Caller = TypeVar("Caller", "Predictor", "AsyncPredictor")
-
-# How long after Ready an ingress may still send requests to the revision before.
+# For this long after Ready, an ingress may still send requests to the previous revision.
 ROUTE_SECONDS = 10
 
 
-def front(service: Service) -> str:
-    return "transformer" if "transformer" in service.spec.to_dict() else "predictor"
+def components(isvc: InferenceService) -> dict[str, ComponentStatus]:
+    return (isvc.status.components if isvc.status else None) or {}
 
 
-def targets(service: Service) -> list[TrafficTarget]:
-    component = (service.status.components or {}).get(front(service))
+def entry_component(isvc: InferenceService) -> str:
+    """Return the component that receives the service's requests."""
+    return "transformer" if "transformer" in isvc.spec.to_dict() else "predictor"
+
+
+def targets(isvc: InferenceService) -> list[TrafficTarget]:
+    component = components(isvc).get(entry_component(isvc))
     return component.traffic or [] if component else []
-
-
-def target(service: Service, side: Side) -> TrafficTarget:
-    if side not in ("latest", "prev"):
-        raise InvalidError(f'side is {side!r}; use "latest" or "prev"')
-    if not any(t.tag == side and t.url for t in targets(service)):
-        service.object = service._client.services.get(service.name, namespace=service.namespace)
-    for found in targets(service):
-        if found.tag == side and found.url:
-            return found
-    raise InvalidError(
-        f"{service.name} has no side {side!r}, as no canary of its {front(service)} is ready; leave side out"
-    )
 
 
 def host(url: str) -> str:
     return urlsplit(url).hostname or ""
 
 
-def side_address(service: Service, side_url: str, address: str) -> str:
-    """Return the in-cluster address of a canary's side, or side_url if the status does not reveal it.
+@dataclass
+class Router:
+    """Finds the route to one service. Where isvc lacks an address, reload reads the service again."""
 
-    Knative names the side by the cluster's tag template, and puts that name into the cluster's domain template.
-    The URLs of the component and the service show what the domain template puts before and after a name.
-    """
-    component = front(service)
-    own = host((service.status.components or {})[component].url or "")
-    for name in re.finditer(re.escape(f"{service.name}-{component}"), own):
-        before, after = own[: name.start()], own[name.end() :]
-        side = re.fullmatch(f"{re.escape(before)}([^.]+){re.escape(after)}", host(side_url))
-        if side and before + service.name + after == host(service.url or ""):
-            return address.replace(f"//{service.name}.", f"//{side[1]}.", 1)
-    return side_url
+    kube: Kube
+    namespace: str
+    name: str
+    isvc: InferenceService
+    reload: Callable[[], InferenceService]
+    # When a wait last saw the service become ready, by time.monotonic.
+    ready_at: float | None
 
+    def target(self, side: str) -> TrafficTarget:
+        if side not in ("latest", "prev"):
+            raise InvalidError(f'side is {side!r}; use "latest" or "prev"')
+        if not any(t.tag == side and t.url for t in targets(self.isvc)):
+            self.isvc = self.reload()
+        for found in targets(self.isvc):
+            if found.tag == side and found.url:
+                return found
+        component = entry_component(self.isvc)
+        raise InvalidError(
+            f"{self.name} has no side {side!r}, as no canary of its {component} is ready; leave side out"
+        )
 
-def forward(service: Service, template: str | None, port: int = 0) -> Forward:
-    from ._forward import Forward
+    def side_address(self, side_url: str, service_url: str, address: str) -> str:
+        """Return the in-cluster address of a canary's side, or side_url if the status does not reveal it.
 
-    return Forward(service._client._kube, service.namespace, service.name, front(service), template, port)
+        Knative names the side by the cluster's tag template, and puts that name into the cluster's domain template.
+        The URLs of the component and the service show what the domain template puts before and after a name.
+        """
+        component = entry_component(self.isvc)
+        component_host = host(components(self.isvc)[component].url or "")
+        for name in re.finditer(re.escape(f"{self.name}-{component}"), component_host):
+            before, after = component_host[: name.start()], component_host[name.end() :]
+            side = re.fullmatch(f"{re.escape(before)}([^.]+){re.escape(after)}", host(side_url))
+            if side and before + self.name + after == host(service_url):
+                return address.replace(f"//{self.name}.", f"//{side[1]}.", 1)
+        return side_url
 
+    def forward(self, template: str | None, port: int = 0) -> Forward:
+        from ._forward import Forward
 
-def connect(
-    kind: type[Caller], service: Service, side: Side | None, model: str | int | None, options: dict[str, Any]
-) -> Caller:
-    if model is not None:
-        if "name" in options:
-            raise InvalidError("model and name both name the model to call; give only model")
-        options = {**options, "name": _names.text_of(model)}
-    given = arguments(service, side, options)
-    try:
-        return kind(**given)
-    except TypeError:  # an unknown option, and so no client that would close the port-forward
-        if "_tunnel" in given:
-            given["_tunnel"].close()
-        raise
+        return Forward(self.kube, self.namespace, self.name, entry_component(self.isvc), template, port)
 
+    def predictor_arguments(self, side: str | None, options: dict[str, Any]) -> dict[str, Any]:
+        """Return the arguments for a Predictor. options must have the keys ingress and port_forward."""
+        if not (self.isvc.status and self.isvc.status.url):
+            self.isvc = self.reload()
+        chosen = self.target(side) if side else None
+        status = self.isvc.status
+        if not status or not status.url or not status.address:
+            raise UnreachableError(f"{self.name} has no URL yet; wait() says why")
+        external, internal = status.url, status.address.url
+        is_exposed = host(external) != host(internal)  # with Knative's cluster-local TLS, only the schemes differ
+        if chosen and chosen.url:
+            external, internal = chosen.url, self.side_address(chosen.url, external, internal)
 
-def arguments(service: Service, side: Side | None, options: dict[str, Any]) -> dict[str, Any]:
-    """Return those of a Predictor."""
-    client = service._client
-    if not service.url:
-        service.object = client.services.get(service.name, namespace=service.namespace)
-    chosen = side and target(service, side)
-    if not service.url or not service.status.address:
-        raise UnreachableError(f"{service.name} has no URL yet; wait() says why")
-    external, internal = service.url, service.status.address.url
-    is_exposed = host(external) != host(internal)  # with Knative's cluster-local TLS, only the schemes differ
-    if chosen and chosen.url:
-        external, internal = chosen.url, side_address(service, chosen.url, internal)
+        options = dict(options)
+        forwarded = options.pop("port_forward")
+        if forwarded is None:
+            forwarded = not (is_exposed or self.kube.inside or options["ingress"])
+        if forwarded:
+            if not chosen and any(t.tag for t in targets(self.isvc)):
+                self.isvc = self.reload()
+                chosen = next((t for t in targets(self.isvc) if t.tag and t.percent == 100), None)
+            if not chosen and any(t.tag for t in targets(self.isvc)):
+                raise InvalidError("a port-forward reaches one pod and cannot split a canary's requests; give side=")
+            tunnel = self.forward(chosen.template if chosen else None)
+            return {**options, "url": tunnel.url, "ingress": None, "_tunnel": tunnel}
 
-    options = {"name": service.name, "ingress": client.ingress, "api_key": client._api_key, **options}
-    options["headers"] = {**client.headers, **(options.get("headers") or {})}
-    forwarded = options.pop("port_forward", client.port_forward)
-    if forwarded is None:
-        forwarded = not (is_exposed or client._kube.inside or options["ingress"])
-    if forwarded:
-        if not chosen and any(t.tag for t in targets(service)):
-            service.object = client.services.get(service.name, namespace=service.namespace)
-            chosen = next((t for t in targets(service) if t.tag and t.percent == 100), None)
-        if not chosen and any(t.tag for t in targets(service)):
-            raise InvalidError("a port-forward reaches one pod and cannot split a canary's requests; give side=")
-        tunnel = forward(service, chosen.template if chosen else None)
-        return {**options, "url": tunnel.url, "ingress": None, "_tunnel": tunnel}
-
-    if service._became_ready is not None and time.monotonic() < service._became_ready + ROUTE_SECONDS:
-        revisions = {t.revision_name or t.template for t in ([chosen] if chosen else targets(service))}
-        options["_expected"] = (revisions, service._became_ready + ROUTE_SECONDS)
-    direct = client._kube.inside and not options["ingress"]
-    return {**options, "url": internal if direct else external}
+        if self.ready_at is not None and time.monotonic() < self.ready_at + ROUTE_SECONDS:
+            revisions = {t.revision_name or t.template for t in ([chosen] if chosen else targets(self.isvc))}
+            options["_expected"] = (revisions, self.ready_at + ROUTE_SECONDS)
+        direct = self.kube.inside and not options["ingress"]
+        return {**options, "url": internal if direct else external}

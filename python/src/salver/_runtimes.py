@@ -1,89 +1,65 @@
-"""What the SDK needs to know of a cluster's runtimes."""
+"""Predicts which runtime the controller will select for a model."""
 
-from __future__ import annotations
-
-import os
+import functools
 from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
+from typing import Any
 
 from . import _spec
+from ._huggingface import hub_files, runs_on_onnx
 from .errors import ForbiddenError
-
-if TYPE_CHECKING:
-    from .client import Client
+from .resources import Resource
+from .types import ClusterServingRuntime, ServingRuntime
 
 LIBRARIES = "serving.salver.dev/libraries"
-# These have the libraries that salver-python lacks. No format selects them, so that no stored service changes.
+# These runtimes have the libraries that salver-python lacks. The controller never selects them by format, so that
+# existing services keep their runtime. A new service must name one.
 LIBRARY_RUNTIMES = {"pytorch": "salver-torch", "huggingface": "salver-torch", "tensorflow": "salver-tensorflow"}
 
 
-def libraries(client: Client, namespace: str, name: str | None) -> dict[str, str]:
-    """Return the versions in the runtime that would load a pickle, or none if they cannot be known."""
-    runtime = selected(runtimes(client, namespace) or [], _spec.PICKLED, name)
-    listed = (runtime.metadata.annotations or {}).get(LIBRARIES, "") if runtime else ""
-    return dict(word.split("=", 1) for word in listed.split() if "=" in word)
+@dataclass
+class Runtimes:
+    """The runtimes that one deploy can use. They are listed once, when they are first needed."""
 
+    namespaced: Resource[ServingRuntime]
+    cluster_wide: Resource[ClusterServingRuntime]
+    namespace: str
 
-def runtimes(client: Client, namespace: str) -> list[list[Any]] | None:
-    """Return the namespace's and then the cluster's, or None if they cannot be known."""
-    try:
-        return [client.runtimes.list(namespace=namespace), client.cluster_runtimes.list()]
-    except ForbiddenError:
-        return None
-
-
-def selected(scopes: list[list[Any]], format_name: str, name: str | None) -> Any:
-    """Return the runtime that the controller would pick for a format, or None."""
-    for scope in scopes:
-        fitting = [
-            (entry.priority or 0, runtime)
-            for runtime in scope
-            for entry in runtime.spec.supported_model_formats
-            if entry.name.lower() == format_name and (runtime.metadata.name == name if name else entry.auto_select)
-        ]
-        if fitting:
-            return max(fitting, key=lambda pair: pair[0])[1]
-    return None
-
-
-def library_runtime(client: Client, namespace: str, format_name: str, uri: str, files: Collection[str]) -> str | None:
-    """Return the runtime that a model must name to find its library. files are those of an upload."""
-    name = LIBRARY_RUNTIMES.get(format_name)
-    if not name or any(PurePosixPath(file).name == "requirements.txt" for file in files):
-        return None
-    if (scopes := runtimes(client, namespace)) is not None:
-        usual = selected(scopes, format_name, None)
-        if not usual or usual.metadata.name != "salver-python" or not selected(scopes, format_name, name):
+    @functools.cached_property
+    def scopes(self) -> list[list[Any]] | None:
+        """The namespace's runtimes and then the cluster's, or None if the user may not list them."""
+        try:
+            return [self.namespaced.list(namespace=self.namespace), self.cluster_wide.list()]
+        except ForbiddenError:
             return None
-    return None if format_name == "huggingface" and runs_on_onnx(files or hub_files(uri)) else name
 
+    def select(self, format_name: str, name: str | None = None) -> Any:
+        """Return the runtime that the controller would select for a format, or None."""
+        for scope in self.scopes or []:
+            matches = [
+                (entry.priority or 0, runtime)
+                for runtime in scope
+                for entry in runtime.spec.supported_model_formats
+                if entry.name.lower() == format_name and (runtime.metadata.name == name if name else entry.auto_select)
+            ]
+            if matches:
+                return max(matches, key=lambda pair: pair[0])[1]
+        return None
 
-def runs_on_onnx(names: Collection[str]) -> bool:
-    """The server has the same rule, in storage.ONNXFileOf."""
-    if "tokenizer.json" not in names or "generation_config.json" in names or any("_Dense/" in x for x in names):
-        return False
-    files = [x for x in map(PurePosixPath, names) if x.suffix == ".onnx" and str(x.parent) in (".", "onnx")]
-    return len(files) == 1 or any(file.name == "model.onnx" for file in files)
+    def libraries(self, name: str | None) -> dict[str, str]:
+        """Return the library versions of the runtime that would load a pickle, or {} if they are unknown."""
+        runtime = self.select(_spec.PICKLED, name)
+        listed = (runtime.metadata.annotations or {}).get(LIBRARIES, "") if runtime else ""
+        return dict(word.split("=", 1) for word in listed.split() if "=" in word)
 
-
-def hub_files(uri: str) -> list[str]:
-    """Return none where they cannot be known, as salver-torch runs both kinds of weights."""
-    import httpx
-
-    scheme, _, rest = uri.partition("://")
-    name, _, revision = rest.partition(":")
-    parts = name.strip("/").split("/", 2)
-    if scheme.lower() != "hf" or len(parts) < 2:
-        return []
-    endpoint, token = os.environ.get("HF_ENDPOINT") or "https://huggingface.co", os.environ.get("HF_TOKEN", "").strip()
-    url = f"{endpoint.rstrip('/')}/api/models/{quote('/'.join(parts[:2]))}/tree/{quote(revision or 'main', safe='')}"
-    folder = "".join(f"{part}/" for part in parts[2:])
-    try:
-        headers = {"authorization": f"Bearer {token}"} if token else {}
-        answer = httpx.get(url, params={"recursive": "true"}, headers=headers, timeout=10, follow_redirects=True)
-        paths = [entry["path"] for entry in answer.raise_for_status().json()]
-    except (httpx.HTTPError, ValueError, LookupError, TypeError):
-        return []
-    return [path.removeprefix(folder) for path in paths if path.startswith(folder)]
+    def required_for(self, format_name: str, uri: str, files: Collection[str]) -> str | None:
+        """Return the runtime that a model must name to find its library. files has the names of the uploaded files."""
+        name = LIBRARY_RUNTIMES.get(format_name)
+        if not name or any(PurePosixPath(file).name == "requirements.txt" for file in files):
+            return None
+        if self.scopes is not None:
+            default = self.select(format_name)
+            if not default or default.metadata.name != "salver-python" or not self.select(format_name, name):
+                return None
+        return None if format_name == "huggingface" and runs_on_onnx(files or hub_files(uri)) else name

@@ -1,26 +1,17 @@
 """Turns the ways to name a model into a URI and a format."""
 
-from __future__ import annotations
-
 import os
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from . import _display, _names, _registry, _spec, _warnings
-from ._runtimes import LIBRARIES, libraries, library_runtime, runtimes, selected
+from . import _display, _formats, _names, _registry, _spec
+from ._runtimes import Runtimes
 from ._schema import Json
 from .errors import InvalidError
 from .graph import Graph
 from .history import model_key
-
-if TYPE_CHECKING:
-    from .client import Client
-    from .service import Service
-
-# These are the spellings that the server's flags take.
-NATIVE_OFF = {f"--native={word}" for word in ("0", "f", "false")}
+from .types import InferenceService
 
 
 @dataclass
@@ -44,14 +35,12 @@ class Source:
         if _registry.is_uri(self.model) and self.storage_uri is None:
             self.model, self.storage_uri = None, self.model
 
-    def show_warnings(self, service: Service) -> Service:
-        """Saving an object has warned of unknown types already."""
+    def is_all_fitted(self) -> bool:
+        """Whether every model is a fitted object, and none is a path or a URI."""
         models = [self.model]
         if isinstance(self.model, Graph):
             models = [node.source["model"] for node in self.model.nodes.values() if node.source]
-        types_too = any(model is None or isinstance(model, (str, os.PathLike)) for model in models)
-        _warnings.show(service, types_too=types_too, engine=self.engine)
-        return service
+        return not any(model is None or isinstance(model, (str, os.PathLike)) for model in models)
 
     def put(self, predictor: Json) -> None:
         """Give a predictor what has been stored."""
@@ -84,20 +73,22 @@ class Source:
             )
         return dict(fields)
 
-    def store(self, client: Client, namespace: str, service: Service | None, fields: Mapping[str, Any]) -> None:
-        """Upload the model if need be. service is as it is now, and fields are about to be set."""
+    def store(
+        self, runtimes: Runtimes, isvc: InferenceService | None, fields: Mapping[str, Any], *, progress: bool
+    ) -> None:
+        """Upload the model if it is local. isvc is the existing service, if any, and fields are about to be set."""
         if not isinstance(self.model, Graph):
-            self.stored = self.store_model(client, namespace, service, fields)
+            self.stored = self.store_model(runtimes, isvc, fields, progress=progress)
             uri, format_name = self.stored[0], self.stored[1].strip().lower()
-            is_new = not service or _spec.format_of(service.spec.predictor.to_dict()) != format_name
+            is_new = not isvc or _spec.format_of(isvc.spec.predictor.to_dict()) != format_name
             if is_new and not any(_spec.MODEL_FIELDS.get(name) in _spec.RUNTIME_FIELDS for name in fields):
-                self.runtime = library_runtime(client, namespace, format_name, uri, self.files)
+                self.runtime = runtimes.required_for(format_name, uri, self.files)
             return
         if self.storage_uri or self.format or self.requirements is not None:
             raise InvalidError("a graph takes storage_uri, format and requirements for each model, in graph.model()")
         from . import _graphs
 
-        graph = service.spec.predictor.to_dict().get(_spec.GRAPH, {}) if service else {}
+        graph = isvc.spec.predictor.to_dict().get(_spec.GRAPH, {}) if isvc else {}
         kept = {name: graph[key] for name, key in _spec.MODEL_FIELDS.items() if key in graph}
         _spec.set_fields({_spec.GRAPH: {"nodes": []}}, fields, None, None)  # to fail before any upload
 
@@ -107,14 +98,14 @@ class Source:
                 one.upload_to, one.storage_options = self.upload_to, self.storage_options
             if _names.is_many(one.model):
                 raise InvalidError("it is a dict; give a fitted model, a local path, or a node of salver.graph")
-            return one.store_model(client, namespace, None, {**kept, **fields})
+            return one.store_model(runtimes, None, {**kept, **fields}, progress=progress)
 
         self.nodes = _graphs.store(self.model, self.example, store_one)
 
     def store_model(
-        self, client: Client, namespace: str, service: Service | None, fields: Mapping[str, Any]
+        self, runtimes: Runtimes, isvc: InferenceService | None, fields: Mapping[str, Any], *, progress: bool
     ) -> tuple[str, str]:
-        present = service.spec.predictor.to_dict() if service else {}
+        present = isvc.spec.predictor.to_dict() if isvc else {}
         if isinstance(self.model, str) and "://" in self.model:
             raise InvalidError("model takes a fitted model or a local path; give a URI as storage_uri=")
         if (self.model is None) == (self.storage_uri is None):
@@ -127,10 +118,10 @@ class Source:
             if _registry.is_uri(self.storage_uri):
                 if (version := _registry.pinned(self.storage_uri)) != self.storage_uri:
                     told = f"{self.storage_uri} is now {version}, so that is what the service gets."
-                    _display.say(told, shown=client.progress)
+                    _display.say(told, shown=progress)
                 return version, self.format or "mlflow"
-            format_name = self.format or (service and assumed_format(service, self.storage_uri))
-            if not (format_name := format_name or format_of_uri(self.storage_uri)):
+            format_name = self.format or (isvc and _formats.assumed_format(isvc, self.storage_uri))
+            if not (format_name := format_name or _formats.format_of_uri(self.storage_uri)):
                 raise InvalidError('say what is stored there with format=, such as format="xgboost"')
             return self.storage_uri, format_name
         if not self.upload_to:
@@ -146,10 +137,10 @@ class Source:
         runtime = fields.get("runtime", kept.get("runtime"))
 
         def versions() -> dict[str, str]:
-            return {} if other_image else libraries(client, namespace, runtime)
+            return {} if other_image else runtimes.libraries(runtime)
 
         def obstacle() -> str | None:
-            return obstacle_in_spec(present, fields) or obstacle_in_cluster(client, namespace, present)
+            return _formats.obstacle_in_spec(present, fields) or _formats.obstacle_in_cluster(runtimes, present)
 
         if fields.get("multi_model") and not _names.is_many(self.model):
             saved = _locations.save_folder(self.model, self.format, self.requirements, self.example)
@@ -158,53 +149,3 @@ class Source:
         self.engine, self.files = saved.engine, saved.files.keys()
         self.exported_unasked = bool(saved.engine) and saved.format == _spec.EXPORTED and not self.format
         return _upload.upload(saved.files, self.upload_to, self.storage_options or {}), saved.format
-
-
-def format_of_uri(uri: str) -> str | None:
-    if re.search(r"\.gguf($|[:?])", uri, re.IGNORECASE):
-        return "gguf"
-    return "huggingface" if uri.lower().startswith("hf://") else None
-
-
-def assumed_format(service: Service, uri: str) -> str | None:
-    """Return the service's own format, except that a service follows the URI between a pickle and its export."""
-    from ._paths import SUFFIXES
-
-    present = service.spec.predictor.to_dict()
-    own, ending = _spec.format_of(present), SUFFIXES.get(os.path.splitext(uri.partition("?")[0])[1].lower())
-    model = present.get(model_key(present) or "", {})
-    if own == _spec.GRAPH:
-        return None
-    if own == _spec.PICKLED and ending == _spec.EXPORTED and not any(map(model.get, _spec.RUNTIME_FIELDS)):
-        return ending
-    if own != _spec.EXPORTED or uri == model["storageUri"] or ending == own:
-        return own
-    # The format sklearn takes both, and a caller who never asked for an export expects it.
-    exported_from = (service.object.metadata.annotations or {}).get(_spec.EXPORTED_FROM)
-    return ending if ending == _spec.PICKLED else exported_from or own
-
-
-def obstacle_in_spec(present: Json, fields: Mapping[str, Any]) -> str | None:
-    """Say which setting asks for the pickle. What a service has set for another format goes with that format."""
-    model = present.get(model_key(present) or "", {})
-    kept = model if _spec.format_of(present) == _spec.PICKLED else {}
-    for name, key in _spec.MODEL_FIELDS.items():
-        if key in _spec.RUNTIME_FIELDS and fields.get(name, kept.get(key)):
-            return f"the service sets {name}"
-    if NATIVE_OFF & {str(arg).lower() for arg in fields.get("args", model.get("args")) or []}:
-        return "the service's args turn the native engine off"
-    return None
-
-
-def obstacle_in_cluster(client: Client, namespace: str, present: Json) -> str | None:
-    if _spec.format_of(present) == _spec.EXPORTED and present["model"].get("runtime"):
-        return None
-    if (scopes := runtimes(client, namespace)) is None:
-        return "you may not list the runtimes"
-    if not selected(scopes, _spec.EXPORTED, None):
-        return f"the cluster has no runtime for the format {_spec.EXPORTED}"
-    # Another project's server may have other routes and answers, so a service must not leave it unasked.
-    other = selected(scopes, _spec.PICKLED, None)
-    if other and other.metadata.name != "salver-python" and LIBRARIES not in (other.metadata.annotations or {}):
-        return f"the runtime {other.metadata.name} serves the pickles here"
-    return None

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _kube, _spec
 from ._manifests import Manifest, documents
+from ._runtimes import Runtimes
 from ._schema import Json
 from ._source import Source
 from .errors import ConflictError, InvalidError, NotFoundError
@@ -114,7 +115,8 @@ class Client:
         source = Source(model, upload_to, storage_uri, format, storage_options, requirements, example)
         present = service.spec.predictor.to_dict() if service else {}
         fields = source.with_multi_model(present, fields)
-        source.store(self, namespace, service, fields)
+        runtimes = Runtimes(self.runtimes, self.cluster_runtimes, namespace)
+        source.store(runtimes, service.object if service else None, fields, progress=self.progress)
 
         def change(isvc: Json) -> None:
             predictor = isvc["spec"]["predictor"]
@@ -137,10 +139,10 @@ class Client:
             }
             change(isvc)
             try:
-                return source.show_warnings(self.create(isvc, wait=wait, timeout=timeout))
+                return self.create(isvc, wait=wait, timeout=timeout)._show_report(source)
             except ConflictError:  # it was made during the upload
                 service = self.get(name, namespace=namespace)
-        return source.show_warnings(service._edit(change, wait, timeout))
+        return service._edit(change, wait, timeout)._show_report(source)
 
     def create(self, manifest: Manifest, *, wait: bool = False, timeout: float | None = TIMEOUT) -> Service:
         """Create one InferenceService from a typed object, a dict or a file."""

@@ -8,14 +8,14 @@ import os
 import re
 import secrets
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from . import _display, _kube
+from ._kube import Kube
 from ._schema import Json
 from .errors import InvalidError, NotFoundError
-
-if TYPE_CHECKING:
-    from .client import Client
+from .resources import Resource
+from .types import InferenceService
 
 VARIABLE = "SALVER_API_KEY"
 # The entry with which a service's pods call each other.
@@ -55,10 +55,18 @@ def _with_key(headers: Mapping[str, str], api_key: str | None) -> dict[str, str]
     return {**headers, "authorization": f"Bearer {key}"}
 
 
+class _Client(Protocol):
+    """The part of a Client that Keys uses."""
+
+    _kube: Kube
+    services: Resource[InferenceService]
+    progress: bool
+
+
 class Keys:
     """A Secret with an entry for each caller. A change restarts no pod, and takes a minute or two to reach them."""
 
-    def __init__(self, client: Client, namespace: str, service: str, secret: str | None = None) -> None:
+    def __init__(self, client: _Client, namespace: str, service: str, secret: str | None = None) -> None:
         self._client, self._namespace, self._service = client, namespace, service
         try:
             auth = client.services.get(service, namespace=namespace).spec.auth

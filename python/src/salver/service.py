@@ -6,38 +6,56 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime, timezone
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, Protocol, TypeVar
 
-from . import _display, _kube, _names, _pods, _routes, _spec, _waiting, history
+from . import _display, _kube, _names, _pods, _report, _routes, _spec, _waiting, history
+from ._kube import Kube
+from ._runtimes import Runtimes
 from ._schema import Json
 from ._source import Source
 from .comparison import Comparison
-from .errors import InvalidError, NotFoundError, PredictionError
+from .errors import InvalidError, NotFoundError, PredictionError, SalverError
 from .evidence import Evidence
 from .keys import Keys
 from .predictor import AsyncPredictor, Predictor
-from .types import InferenceService, InferenceServiceSpec, InferenceServiceStatus
-
-if TYPE_CHECKING:
-    from .client import Client
+from .resources import Resource
+from .types import ClusterServingRuntime, InferenceService, InferenceServiceSpec, InferenceServiceStatus, ServingRuntime
 
 Side = Literal["latest", "prev"]
 TIMEOUT: float = _waiting.UsualTimeout(600)
 PREDICTOR = "predictor"
 PROMOTE, RETRY = "serving.salver.dev/promote", "serving.salver.dev/retry"
+_P = TypeVar("_P", Predictor, AsyncPredictor)
+
+
+class _Client(Protocol):
+    """The part of a Client that a Service uses. A Service sees later changes to these settings."""
+
+    _kube: Kube
+    _api_key: str | None
+    namespace: str
+    ingress: str | None
+    headers: dict[str, str]
+    port_forward: bool | None
+    progress: bool
+    services: Resource[InferenceService]
+    runtimes: Resource[ServingRuntime]
+    cluster_runtimes: Resource[ClusterServingRuntime]
+
+    def delete(self, name: str, *, namespace: str | None = None) -> None: ...
 
 
 class Service:
     """The service as it was last read. Its own changes and refresh() read it again."""
 
-    def __init__(self, client: Client, isvc: InferenceService, *, mode_changed: bool = False) -> None:
+    def __init__(self, client: _Client, isvc: InferenceService, *, mode_changed: bool = False) -> None:
         del mode_changed  # the status itself says which mode it speaks of
         self._client = client
         self.object = isvc
         self.name: str = isvc.metadata.name or ""
         self.namespace: str = isvc.metadata.namespace or client.namespace
         self._predictors: dict[Side | None, Predictor] = {}
-        self._became_ready: float | None = None
+        self._ready_at: float | None = None
 
     @property
     def spec(self) -> InferenceServiceSpec:
@@ -83,8 +101,13 @@ class Service:
         self.close()  # a connection that is kept open could stay with a pod or a mode that is leaving
         return self
 
+    def _reload(self) -> InferenceService:
+        """Read the service again. Unlike refresh, this keeps the prediction connections open."""
+        self.object = self._client.services.get(self.name, namespace=self.namespace)
+        return self.object
+
     def refresh(self) -> Service:
-        return self._update(self._client.services.get(self.name, namespace=self.namespace))
+        return self._update(self._reload())
 
     def wait(self, timeout: float | None = TIMEOUT, *, through_stalls: bool = False) -> Service:
         """Return once the spec that this object holds is ready, in its mode.
@@ -105,7 +128,7 @@ class Service:
                 may_stop=may_stop,
             )
         )
-        self._became_ready = time.monotonic()
+        self._ready_at = time.monotonic()
         return self
 
     def _settle(self, wait: bool, timeout: float | None) -> Service:
@@ -120,6 +143,21 @@ class Service:
 
         _kube.until_no_conflict(attempt)
         return self._settle(wait, timeout)
+
+    def _show_report(self, source: Source) -> Service:
+        """Show the engine and the warnings of a model that has just been deployed."""
+
+        def fetch() -> Json:
+            internal_key = ""  # this key already works while the callers' new keys have not reached the pods
+            if self.spec.auth:
+                with contextlib.suppress(SalverError):
+                    internal_key = self.keys()._own_in_use()
+            api_key = internal_key or self._client._api_key
+            return _report.fetch_state(self._client._kube, self.object, api_key, self.predictor)
+
+        fitted, progress = source.is_all_fitted(), self._client.progress
+        _report.show(self.object, fetch, expected_engine=source.engine, types_checked=fitted, progress=progress)
+        return self
 
     def canary(
         self,
@@ -146,7 +184,8 @@ class Service:
         source = Source(model, upload_to, storage_uri, format, storage_options, requirements, example)
         if stored := bool(model is not None or example is not None or storage_uri or upload_to or format):
             fields = source.with_multi_model(present, fields)
-            source.store(self._client, self.namespace, self, fields)
+            runtimes = Runtimes(self._client.runtimes, self._client.cluster_runtimes, self.namespace)
+            source.store(runtimes, self.object, fields, progress=self._client.progress)
         elif not (fields or secret or service_account or history.CANARY in present):
             raise InvalidError(f"{self.name} has no canary whose share could change; give a model or storage_uri=")
 
@@ -160,7 +199,7 @@ class Service:
                 source.mark(isvc)
 
         self._edit(change, wait, timeout)
-        return source.show_warnings(self) if stored else self
+        return self._show_report(source) if stored else self
 
     def promote(self, *, component: str = PREDICTOR, wait: bool = True, timeout: float | None = TIMEOUT) -> Service:
         """Give the candidate every request, whatever its share or its verdict."""
@@ -194,13 +233,13 @@ class Service:
             return None
         if self.status.observed_generation != self.object.metadata.generation:
             raise InvalidError(f"the manager has not seen the latest spec of {self.name}; try again in a moment")
-        status = (self.status.components or {})[PREDICTOR]
+        status = _routes.components(self.object)[PREDICTOR]
         return status.template if status.rollout and status.template != status.baseline_template else None
 
     def evidence(self) -> Evidence:
         """Return what the latest judged rollout has found. A notebook draws both sides' answers."""
-        self.object = self._client.services.get(self.name, namespace=self.namespace)
-        status = (self.status.components or {}).get(PREDICTOR)
+        self._reload()
+        status = _routes.components(self.object).get(PREDICTOR)
         if not status or not status.rollout:
             raise InvalidError(f"{self.name} has no judged candidate; deploy a new model with rollout={{}}")
         return Evidence._of(status.rollout)
@@ -222,11 +261,11 @@ class Service:
 
         given = {"maxDisagreementPercent": max_disagreement_percent, "tolerance": tolerance}
         limits = self.refresh().spec.predictor.to_dict().get("rollout", {})
-        status = (self.status.components or {}).get(PREDICTOR)
+        status = _routes.components(self.object).get(PREDICTOR)
         if "transformer" in self.spec.to_dict() and status and status.template != status.baseline_template:
             raise InvalidError("the transformer hides the predictor's two sides; use evidence(), or salver compare")
         rejected = status and status.rollout and status.rollout.phase == "Rejected"
-        if rejected or not any(target.tag == "latest" for target in _routes.targets(self)):
+        if rejected or not any(target.tag == "latest" for target in _routes.targets(self.object)):
             raise InvalidError(f"{self.name} has no canary that runs; use salver compare on the two models' files")
         limits |= {name: value for name, value in given.items() if value is not None}
         return compare(self._kept("prev"), self._kept("latest"), rows, limits, model=model, output=output)
@@ -334,17 +373,34 @@ class Service:
         With an ingress, requests go there under the service's host name. Otherwise they go to the in-cluster
         address from a pod, and from outside to the external URL or, where there is none, through a port-forward.
         """
-        return _routes.connect(Predictor, self, side, model, options)
+        return self._connect(Predictor, side, model, options)
 
     def async_predictor(
         self, side: Side | None = None, *, model: str | int | None = None, **options: Any
     ) -> AsyncPredictor:
-        return _routes.connect(AsyncPredictor, self, side, model, options)
+        return self._connect(AsyncPredictor, side, model, options)
+
+    def _connect(self, kind: type[_P], side: Side | None, model: str | int | None, options: dict[str, Any]) -> _P:
+        if model is not None and "name" in options:
+            raise InvalidError("model and name both name the model to call; give only model")
+        client, name = self._client, self.name if model is None else _names.text_of(model)
+        defaults = {"ingress": client.ingress, "port_forward": client.port_forward, "api_key": client._api_key}
+        headers = {**client.headers, **(options.get("headers") or {})}
+        arguments = self._router().predictor_arguments(side, {"name": name, **defaults, **options, "headers": headers})
+        try:
+            return kind(**arguments)
+        except TypeError:  # an option is unknown, so no predictor exists that would close the port-forward
+            if "_tunnel" in arguments:
+                arguments["_tunnel"].close()
+            raise
+
+    def _router(self) -> _routes.Router:
+        return _routes.Router(self._client._kube, self.namespace, self.name, self.object, self._reload, self._ready_at)
 
     @contextlib.contextmanager
     def port_forward(self, port: int = 0) -> Iterator[str]:
         """Give a URL on 127.0.0.1 that leads to a ready pod, for any client."""
-        with contextlib.closing(_routes.forward(self, None, port)) as forward:
+        with contextlib.closing(self._router().forward(None, port)) as forward:
             yield forward.url
 
     def close(self) -> None:

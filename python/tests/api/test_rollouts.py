@@ -6,7 +6,7 @@ import time
 import pytest
 from conftest import manifest
 
-from salver import InvalidError, NotFoundError, RolloutError, WaitTimeoutError, _routes
+from salver import InvalidError, NotFoundError, RolloutError, WaitTimeoutError
 from salver._waiting import UsualTimeout
 
 
@@ -125,7 +125,7 @@ def test_the_address_fits_where_the_client_is(client, name):
     client._kube.inside = True
     assert service.predictor().url == f"http://{name}.{client.namespace}.svc.cluster.local"
     assert service.predictor("latest").url == f"http://latest-{name}-predictor.{client.namespace}.svc.cluster.local"
-    assert _routes.arguments(service, None, {"ingress": "127.0.0.1:1"})["url"] == service.url
+    assert service.predictor(ingress="127.0.0.1:1").url == service.url
     with pytest.raises(InvalidError, match="cannot split"):
         service.predictor(port_forward=True)
 

@@ -17,7 +17,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
 import salver
-from salver import InvalidError, _native, _warnings
+from salver import InvalidError, _native, _report
 
 rng = np.random.default_rng(0)
 X = pd.DataFrame({"fee": rng.normal(size=60), "plan": rng.choice(["basic", "pro"], 60)})
@@ -203,8 +203,8 @@ def test_a_service_moves_between_an_export_and_a_pickle(deploy, api):
 def test_the_pod_has_the_last_word_on_the_engine(serve):
     def told(model):
         state = httpx.get(serve(model, example=X).url + "/v1/models/m", trust_env=False).json()
-        return _warnings.engine_of(state, "sklearn", "a guess")
+        return _report.engine_of(state, "sklearn", "a guess")
 
     assert told(MODEL).startswith("The native engine serves")
     assert "the step mine" in told(OWN)
-    assert _warnings.engine_of({}, "sklearn", "a guess") == "a guess"
+    assert _report.engine_of({}, "sklearn", "a guess") == "a guess"

@@ -3,6 +3,9 @@
 import pytest
 import yaml
 from conftest import ROOT, stored_service
+from sklearn.dummy import DummyRegressor
+
+from salver import graph
 
 ONNX = ["tokenizer_config.json", "tokenizer.json", "onnx/model.onnx"]
 
@@ -56,3 +59,13 @@ def test_a_stored_service_keeps_its_runtime(cluster):
 def test_a_runtime_that_the_cluster_lacks_is_not_named(cluster):
     del cluster.objects["clusterservingruntimes"]["items"][1]
     assert runtime_of(cluster, storage_uri="s3://models/a", format="pytorch") is None
+
+
+def test_a_deploy_lists_the_runtimes_once_for_a_whole_graph(cluster, tmp_path):
+    cluster.objects["m"] = stored_service({"predictor": {}}, {})
+    models = {name: DummyRegressor().fit([[0]], [0]) for name in ("a", "b", "c")}
+    blend = graph.Graph({"mean": graph.ensemble(models, combine="mean"), **models})
+    for deploys in (1, 2):
+        cluster.client.deploy("m", blend, upload_to=f"file://{tmp_path}/store", wait=False)
+        paths = [path for path, _, _ in cluster.seen]
+        assert paths.count("servingruntimes") == paths.count("clusterservingruntimes") == deploys

@@ -1,0 +1,64 @@
+"""Chooses a model's format when the caller gives none."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from . import _spec
+from ._paths import SUFFIXES
+from ._runtimes import LIBRARIES, Runtimes
+from ._schema import Json
+from .history import model_key
+from .types import InferenceService
+
+# These are the spellings that the server's flags take.
+NATIVE_OFF = {f"--native={word}" for word in ("0", "f", "false")}
+
+
+def format_of_uri(uri: str) -> str | None:
+    if re.search(r"\.gguf($|[:?])", uri, re.IGNORECASE):
+        return "gguf"
+    return "huggingface" if uri.lower().startswith("hf://") else None
+
+
+def assumed_format(isvc: InferenceService, uri: str) -> str | None:
+    """Return the service's own format, except that a service follows the URI between a pickle and its export."""
+    present = isvc.spec.predictor.to_dict()
+    own, ending = _spec.format_of(present), SUFFIXES.get(os.path.splitext(uri.partition("?")[0])[1].lower())
+    model = present.get(model_key(present) or "", {})
+    if own == _spec.GRAPH:
+        return None
+    if own == _spec.PICKLED and ending == _spec.EXPORTED and not any(map(model.get, _spec.RUNTIME_FIELDS)):
+        return ending
+    if own != _spec.EXPORTED or uri == model["storageUri"] or ending == own:
+        return own
+    # The format sklearn takes both, and a caller who never asked for an export expects it.
+    exported_from = (isvc.metadata.annotations or {}).get(_spec.EXPORTED_FROM)
+    return ending if ending == _spec.PICKLED else exported_from or own
+
+
+def obstacle_in_spec(present: Json, fields: Mapping[str, Any]) -> str | None:
+    """Say which setting asks for the pickle. What a service has set for another format goes with that format."""
+    model = present.get(model_key(present) or "", {})
+    kept = model if _spec.format_of(present) == _spec.PICKLED else {}
+    for name, key in _spec.MODEL_FIELDS.items():
+        if key in _spec.RUNTIME_FIELDS and fields.get(name, kept.get(key)):
+            return f"the service sets {name}"
+    if NATIVE_OFF & {str(arg).lower() for arg in fields.get("args", model.get("args")) or []}:
+        return "the service's args turn the native engine off"
+    return None
+
+
+def obstacle_in_cluster(runtimes: Runtimes, present: Json) -> str | None:
+    if _spec.format_of(present) == _spec.EXPORTED and present["model"].get("runtime"):
+        return None
+    if runtimes.scopes is None:
+        return "you may not list the runtimes"
+    if not runtimes.select(_spec.EXPORTED):
+        return f"the cluster has no runtime for the format {_spec.EXPORTED}"
+    # Another project's server may have other routes and answers, so a service must not leave it unasked.
+    other = runtimes.select(_spec.PICKLED)
+    if other and other.metadata.name != "salver-python" and LIBRARIES not in (other.metadata.annotations or {}):
+        return f"the runtime {other.metadata.name} serves the pickles here"
+    return None
