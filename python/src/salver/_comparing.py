@@ -118,7 +118,7 @@ class Side:
 
 def answered(sides: Sequence[Side], rows: Any, first: int, end: int) -> Iterator[int]:
     """Yield the rows that both sides answer. A part that fails is halved until the rows at fault are found."""
-    part = rows.iloc[first:end] if _rows.is_pandas(rows) else rows[first:end]
+    part = _rows.slice_rows(rows, first, end)
     answers, seconds = [], []
     for side in sides:
         start = time.perf_counter()

@@ -20,6 +20,10 @@ def table(rows: Iterable[tuple[str, object]]) -> str:
     return f"<table>{''.join(cells)}</table>"
 
 
+def lines(rows: Iterable[tuple[str, str]]) -> str:
+    return "\n".join(f"{name}: {printable(text)}" for name, text in rows if text)
+
+
 def safe_to_show(uri: str | None) -> str | None:
     """Notebooks are shared, so a URI that may hold credentials is left out."""
     return None if uri and ("@" in uri or "?" in uri) else uri

@@ -14,7 +14,7 @@ from salver_schema.boosters import booster_of, category_columns
 from salver_schema.columns import Column, describe, is_missing, plain
 from salver_schema.parts import has_own_code, is_a
 
-from ._rows import dense, index_columns, is_pandas
+from ._rows import dense, index_columns, is_pandas, slice_rows
 from ._schema import Json
 from ._warnings import warn
 from .errors import InvalidError
@@ -78,7 +78,7 @@ def first_rows(example: Any) -> Any:
     most = max(1, min(MAX_ROWS, MAX_VALUES // max(1, width)))
     if isinstance(example, Mapping):
         return {name: values[:most] for name, values in example.items()}
-    return (example.iloc if is_pandas(example) else example.tocsr() if hasattr(example, "tocsr") else example)[:most]
+    return slice_rows(example, 0, most)
 
 
 def named(name: Any, values: Any) -> Column:

@@ -9,7 +9,6 @@ from . import _spec
 from ._paths import SUFFIXES
 from ._runtimes import LIBRARIES, Runtimes
 from ._schema import Json
-from .history import model_key
 from .types import InferenceService
 
 # These are the spellings that the server's flags take.
@@ -26,7 +25,7 @@ def assumed_format(isvc: InferenceService, uri: str) -> str | None:
     """Return the service's own format, except that a service follows the URI between a pickle and its export."""
     present = isvc.spec.predictor.to_dict()
     own, ending = _spec.format_of(present), SUFFIXES.get(os.path.splitext(uri.partition("?")[0])[1].lower())
-    model = present.get(model_key(present) or "", {})
+    model = _spec.find_model(present)
     if own == _spec.GRAPH:
         return None
     if own == _spec.PICKLED and ending == _spec.EXPORTED and not any(map(model.get, _spec.RUNTIME_FIELDS)):
@@ -40,8 +39,8 @@ def assumed_format(isvc: InferenceService, uri: str) -> str | None:
 
 def obstacle_in_spec(present: Json, fields: Mapping[str, Any]) -> str | None:
     """Say which setting asks for the pickle. What a service has set for another format goes with that format."""
-    model = present.get(model_key(present) or "", {})
-    kept = model if _spec.format_of(present) == _spec.PICKLED else {}
+    model = _spec.find_model(present)
+    kept = _spec.pickled_model(present)
     for name, key in _spec.MODEL_FIELDS.items():
         if key in _spec.RUNTIME_FIELDS and fields.get(name, kept.get(key)):
             return f"the service sets {name}"

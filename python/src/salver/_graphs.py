@@ -6,7 +6,7 @@ from typing import Any
 
 from salver_schema.parts import has_own_code
 
-from . import _examples, _locations, _saving, _warnings
+from . import _examples, _locations, _paths, _warnings
 from ._schema import Json, plain
 from .errors import InvalidError
 from .graph import Graph
@@ -43,7 +43,7 @@ def store(graph: Graph, example: Any, store_one: Callable[[Json], tuple[str, str
 def may_read_codes(model: Any) -> bool:
     """The libraries go by a category's value, except that XGBoost does so only from 3.1 on."""
     version = getattr(sys.modules.get("xgboost"), "__version__", "3.1").split(".")
-    return _saving.is_path(model) or has_own_code(model) or (int(version[0]), int(version[1])) < (3, 1)
+    return _paths.is_path(model) or has_own_code(model) or (int(version[0]), int(version[1])) < (3, 1)
 
 
 def suited(model: Any, columns: list[str] | None, example: Any) -> Any:
@@ -53,10 +53,10 @@ def suited(model: Any, columns: list[str] | None, example: Any) -> Any:
     """
     if not hasattr(example, "columns"):
         return example
-    own = None if _saving.is_path(model) else _examples.names_of(model)
+    own = None if _paths.is_path(model) else _examples.names_of(model)
     wanted = columns or own
     if not wanted:
-        return None if _saving.is_path(model) else example
+        return None if _paths.is_path(model) else example
     # LightGBM writes each space in a name as an underscore.
     given = {str(name).replace(" ", "_"): name for name in example.columns} | {str(x): x for x in example.columns}
     if any(str(name) not in given for name in wanted):

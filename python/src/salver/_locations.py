@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from . import _names, _saving, _warnings
+from . import _names, _paths, _saving, _warnings
 from ._rows import is_pandas
 from ._saving import Saved
-from ._shared import REQUIREMENTS, Shared
+from ._shared import Shared
 from .errors import InvalidError, ModelWarning
 
 NO_SCRIPTS = "a model.py cannot share a worker with other models; deploy it as a service of its own"
@@ -50,7 +50,7 @@ def save(
 
 def save_folder(folder: Any, format_name: str | None, requirements: list[str] | None, example: Any) -> Saved:
     """Take a local folder that is a location already."""
-    if not (_saving.is_path(folder) and Path(folder).expanduser().is_dir()):
+    if not (_paths.is_path(folder) and Path(folder).expanduser().is_dir()):
         raise InvalidError("multi_model=True takes a dict of models by name, a folder that holds them, or storage_uri=")
     if example is not None:
         raise InvalidError("example is stored beside each model: give a dict of their paths in place of the folder")
@@ -127,7 +127,7 @@ def join(each: Mapping[str, Saved], requirements: list[str] | None) -> Saved:
     location, shared = Saved(next(iter(each.values())).format, {}), Shared()
     for name, saved in each.items():
         files = dict(saved.files)
-        listed = [files.pop(file) for file in saved.files if os.path.basename(file) == REQUIREMENTS]
+        listed = [files.pop(file) for file in saved.files if os.path.basename(file) == _paths.REQUIREMENTS]
         if saved.format in _saving.WITHOUT_PYTHON:  # nothing would read them, and the server refuses a folder with code
             files = {file: content for file, content in files.items() if not file.endswith(".py")}
         else:

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from . import _locations, _names, _saving
+from . import _locations, _names, _paths, _saving
 from ._saving import Saved
 from ._spec import EXPORTED, PICKLED
 from ._warnings import IN_PYTHON
@@ -52,7 +52,7 @@ def save(
     wanted = format_name and format_name.strip().lower()
     models = list(model.values()) if many else [model]
     # A file may need other libraries than this Python has, so it is never opened here.
-    if wanted not in (None, EXPORTED) or any(map(_saving.is_path, models)):
+    if wanted not in (None, EXPORTED) or any(map(_paths.is_path, models)):
         return plainly(model, format_name, requirements, libraries, example)
     if wanted and requirements:
         raise InvalidError(f"{EXPORTED} is served with no Python, so requirements would have no effect")
@@ -101,7 +101,7 @@ def convert(program: str, pickled: Saved, many: bool) -> Saved:
         source, target = Path(scratch, "pickled"), Path(scratch, "exported")
         for name, content in pickled.files.items():
             (source / name).parent.mkdir(parents=True, exist_ok=True)
-            (source / name).write_bytes(content if isinstance(content, bytes) else content.read_bytes())
+            (source / name).write_bytes(_paths.bytes_of(content))
         flags = ["--to", str(target), "--python", sys.executable, "--requirements=false", *["--multi-model"] * many]
         try:
             done = subprocess.run(

@@ -40,12 +40,6 @@ def width_of(rows: Any) -> int:
     return int(math.prod(getattr(rows, "shape", ())[1:]))
 
 
-def cut(rows: Any, first: int, end: int) -> Any:
-    if isinstance(rows, Mapping):
-        return {name: cut(values, first, end) for name, values in rows.items()}
-    return (rows.iloc if _rows.is_pandas(rows) else rows.tocsr() if hasattr(rows, "tocsr") else rows)[first:end]
-
-
 def join(parts: list[Any]) -> Any:
     if isinstance(parts[0], Mapping):
         return {name: join([part[name] for part in parts]) for name in parts[0]}
@@ -69,7 +63,7 @@ class Sending:
         while first < end:
             count = min(self.most, end - first)
             try:
-                answer, revision = yield from self.ask(cut(self.rows, first, first + count))
+                answer, revision = yield from self.ask(_rows.slice_rows(self.rows, first, first + count))
             except PredictionError as error:
                 if error.status != 413 or count == 1:
                     raise renumbered(error, first) from None
@@ -114,8 +108,8 @@ def alike(one: Any, other: Any) -> bool:
 def check_independence(rows: Any, ask: Callable[[Any], Flow], first_part: Any, revision: str | None) -> Flow:
     """Ask again for some of the first part's rows, without the others."""
     if count := min(count_of(first_part) // 2, CHECKED_ROWS):
-        again, answered_by = yield from ask(cut(rows, 0, count))
-        if answered_by == revision and not alike(cut(first_part, 0, count), again):
+        again, answered_by = yield from ask(_rows.slice_rows(rows, 0, count))
+        if answered_by == revision and not alike(_rows.slice_rows(first_part, 0, count), again):
             raise PredictionError(
                 "the rows are too many for one request, and cannot go in parts: a row's answer changes with the rows "
                 "beside it, or from call to call. Send fewer rows, or raise the server's limits",

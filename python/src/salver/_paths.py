@@ -3,9 +3,11 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from .errors import InvalidError
 
+REQUIREMENTS = "requirements.txt"
 # In order: each of these takes in the files around it.
 MARKERS = {
     "MLmodel": "mlflow",
@@ -22,6 +24,14 @@ SUFFIXES = {
     ".onnx": "onnx",
     ".salver": "salver",
 }
+
+
+def is_path(model: Any) -> bool:
+    return isinstance(model, (str, os.PathLike))
+
+
+def bytes_of(content: bytes | Path) -> bytes:
+    return content if isinstance(content, bytes) else content.read_bytes()
 
 
 def files_of(path: Path) -> dict[str, Path]:

@@ -14,7 +14,6 @@ from salver_schema.columns import NESTED, WHOLE, is_missing, plain
 
 from ._schema import Json
 from ._tensors import DTYPES, Array, Arrays
-from ._warnings import warn
 from .errors import InvalidError
 
 # The server arranges the columns of these platforms itself, by name and in any type.
@@ -24,6 +23,12 @@ MATRIX = "input"
 
 def is_pandas(rows: Any) -> bool:
     return "pandas" in sys.modules and isinstance(rows, (sys.modules["pandas"].DataFrame, sys.modules["pandas"].Series))
+
+
+def slice_rows(rows: Any, first: int, end: int) -> Any:
+    if isinstance(rows, Mapping):
+        return {name: slice_rows(values, first, end) for name, values in rows.items()}
+    return (rows.iloc if is_pandas(rows) else rows.tocsr() if hasattr(rows, "tocsr") else rows)[first:end]
 
 
 def to_json(name: str, value: Any) -> Any:
@@ -184,7 +189,7 @@ def takes_by_place(rows: Any, specs: list[Json], platform: str | None) -> bool:
     )
 
 
-def to_inputs(rows: Any, described: Json, tell: Callable[[str], None] = warn) -> Arrays:
+def to_inputs(rows: Any, described: Json, tell: Callable[[str], None]) -> Arrays:
     specs, platform = described.get("inputs") or [], described.get("platform")
     schema = (described.get("schema") or {}).get("columns", [])
     known = {str(column["name"]): column for column in schema if "name" in column}

@@ -8,6 +8,7 @@ from typing import Any
 
 from . import _spec
 from ._huggingface import hub_files, runs_on_onnx
+from ._paths import REQUIREMENTS
 from .errors import ForbiddenError
 from .resources import Resource
 from .types import ClusterServingRuntime, ServingRuntime
@@ -56,7 +57,7 @@ class Runtimes:
     def required_for(self, format_name: str, uri: str, files: Collection[str]) -> str | None:
         """Return the runtime that a model must name to find its library. files has the names of the uploaded files."""
         name = LIBRARY_RUNTIMES.get(format_name)
-        if not name or any(PurePosixPath(file).name == "requirements.txt" for file in files):
+        if not name or any(PurePosixPath(file).name == REQUIREMENTS for file in files):
             return None
         if self.scopes is not None:
             default = self.select(format_name)

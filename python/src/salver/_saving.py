@@ -40,7 +40,7 @@ def save(
     if isinstance(model, Graph):
         raise InvalidError("a graph is no file; deploy it, or export each of its models and name those in its YAML")
     wanted = format_name and format_name.strip().lower()
-    if is_path(model):
+    if _paths.is_path(model):
         files = _paths.files_of(Path(model).expanduser())
         saved = Saved(wanted or _paths.format_of(files), dict(files))
     else:
@@ -55,21 +55,17 @@ def save(
     return saved
 
 
-def is_path(model: Any) -> bool:
-    return isinstance(model, (str, os.PathLike))
-
-
 def add_requirements(saved: Saved, requirements: list[str] | None) -> None:
     if isinstance(requirements, (str, bytes, os.PathLike)):
         raise InvalidError('requirements takes a list of lines, such as ["numpy==2.3.0"]')
     if requirements:
         if saved.format in WITHOUT_PYTHON:
             raise InvalidError(f"{saved.format} is served with no Python, so requirements would have no effect")
-        saved.files["requirements.txt"] = "".join(f"{line}\n" for line in requirements).encode()
+        saved.files[_paths.REQUIREMENTS] = "".join(f"{line}\n" for line in requirements).encode()
 
 
 def add_schema(saved: Saved, model: Any, example: Any) -> None:
-    stored = is_path(model)
+    stored = _paths.is_path(model)
     if saved.format == "salver" and example is not None:
         raise InvalidError("an exported model has its schema inside it; give example= when you export the model")
     schema = None if example is None else _examples.write(None if stored else model, example, saved.format)

@@ -7,7 +7,6 @@ from . import _names, _paths, _upload
 from .errors import InvalidError
 
 Files = dict[str, bytes | Path]
-REQUIREMENTS = "requirements.txt"
 # A line that names a file by a path relative to the requirements.txt.
 OWN_FILE = re.compile(
     r"(?!.*://)(\.|-[rcef]|--(requirement|constraint|editable|find-links)\b|[^/]\S*\.(whl|zip|tar\.gz)( |$))"
@@ -43,7 +42,7 @@ class Shared:
             )
 
     def take_requirements(self, model: str, content: bytes | Path) -> None:
-        text = (content if isinstance(content, bytes) else content.read_bytes()).decode("utf-8-sig", "replace")
+        text = _paths.bytes_of(content).decode("utf-8-sig", "replace")
         own: dict[str, list[str]] = {}
         for whole in re.sub(r"\\\r?\n", " ", text).splitlines():
             if line := " ".join(re.sub(r"(^|\s)#.*", "", whole).split()):
@@ -68,7 +67,9 @@ class Shared:
                 raise InvalidError(f"the model {model!r} has the name of your module {module}; give the model another")
         root = {name: content for _, module in self.modules.values() for name, content in module.items()}
         if self.lines:
-            root[REQUIREMENTS] = "".join(f"{line}\n" for _, lines in self.lines.values() for line in lines).encode()
+            root[_paths.REQUIREMENTS] = "".join(
+                f"{line}\n" for _, lines in self.lines.values() for line in lines
+            ).encode()
         return root
 
 

@@ -1,16 +1,14 @@
 """Turns the ways to name a model into a URI and a format."""
 
-import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from . import _display, _formats, _names, _registry, _spec
+from . import _display, _formats, _names, _paths, _registry, _spec
 from ._runtimes import Runtimes
 from ._schema import Json
 from .errors import InvalidError
 from .graph import Graph
-from .history import model_key
 from .types import InferenceService
 
 
@@ -40,7 +38,7 @@ class Source:
         models = [self.model]
         if isinstance(self.model, Graph):
             models = [node.source["model"] for node in self.model.nodes.values() if node.source]
-        return not any(model is None or isinstance(model, (str, os.PathLike)) for model in models)
+        return not any(model is None or _paths.is_path(model) for model in models)
 
     def put(self, predictor: Json) -> None:
         """Give a predictor what has been stored."""
@@ -129,7 +127,7 @@ class Source:
 
         from . import _locations, _native, _upload
 
-        kept = present[model_key(present) or ""] if _spec.format_of(present) == "sklearn" else {}
+        kept = _spec.pickled_model(present)
         # The runtime's list says nothing of another image.
         other_image = fields.get("image", kept.get("image")) or fields.get(
             "runtime_version", kept.get("runtimeVersion")

@@ -65,14 +65,24 @@ def format_of(component: Json) -> str | None:
     return name
 
 
+def find_model(component: Json) -> Json:
+    """Return the component's model without editing the component, or {} for a graph or a custom container."""
+    model: Json = component.get(model_key(component) or "", {})
+    return model
+
+
+def pickled_model(component: Json) -> Json:
+    """Return the component's model if its format is sklearn, and otherwise {}."""
+    return find_model(component) if format_of(component) == PICKLED else {}
+
+
 def serves_many(component: Json) -> bool:
-    key = model_key(component)
-    return bool(key and component[key].get("multiModel"))
+    return bool(find_model(component).get("multiModel"))
 
 
 def uris_of(component: Json) -> list[str]:
     models = [node.get("model") for node in component.get(GRAPH, {}).get("nodes", [])]
-    return [model["storageUri"] for model in [*models, component.get(model_key(component) or "")] if model]
+    return [model["storageUri"] for model in [*models, find_model(component)] if model]
 
 
 def container_of(model: Json) -> Json:

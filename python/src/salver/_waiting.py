@@ -1,5 +1,6 @@
 """Waits until one generation of a service serves, in the mode that it asks for."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from ._display import Progress
@@ -49,8 +50,8 @@ def wait(
     *,
     timeout: float | None,
     shown: bool,
-    through_stalls: bool = False,
-    may_stop: bool = False,
+    through_stalls: bool,
+    may_stop: bool,
 ) -> InferenceService:
     name = wanted.metadata.name or ""
     progress, reason = Progress(name, shown), ""
@@ -70,7 +71,7 @@ def wait(
         progress.show(UNSEEN if ready and ready.status == "True" else message)
         return stopped
 
-    def changes() -> Any:
+    def changes() -> Iterator[InferenceService]:
         services.get(name, namespace=wanted.metadata.namespace)  # a watch would say nothing of an absent service
         again = True
         while again:
@@ -84,8 +85,7 @@ def wait(
     try:
         for isvc in changes():
             if ends(isvc):
-                found: InferenceService = isvc
-                return found
+                return isvc
     finally:
         progress.close()
     state = f"{reason}: {progress.last}" if reason else progress.last

@@ -42,7 +42,7 @@ class Comparison:
         }
 
     def __repr__(self) -> str:
-        return "\n".join(f"{name}: {_display.printable(text)}" for name, text in self._summary().items() if text)
+        return _display.lines(self._summary().items())
 
     def _repr_html_(self) -> str:
         return _display.table(self._summary().items())

@@ -59,7 +59,7 @@ class Evidence:
         }
 
     def __repr__(self) -> str:
-        return "\n".join(f"{name}: {_display.printable(text)}" for name, text in self._summary().items() if text)
+        return _display.lines(self._summary().items())
 
     def _repr_html_(self) -> str:
         most = max((max(answer.baseline, answer.candidate) for answer in self.answers), default=0)
