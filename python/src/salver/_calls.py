@@ -1,7 +1,9 @@
 """What a prediction sends and how it retries, with no I/O, so that both clients share it.
 
-A flow yields a request, and is sent the response or the fault; or it yields the seconds to sleep; or it yields a
-list of flows, which run side by side, and is sent their results.
+A flow is a generator that a client drives. It yields one of three things:
+- a request, and receives the response or the transport error;
+- a number of seconds to sleep;
+- a list of flows to run concurrently, and receives their results.
 """
 
 import contextlib
@@ -25,12 +27,14 @@ Flow = Generator[httpx.Request | float | list[Any], Any, Any]
 REVISION = "salver-revision"
 KEY_CHALLENGE = 'Bearer realm="salver"'
 REFUSED_KEY = "the service refuses the key; check it, or wait a minute or two if it is new"
-# A route or an endpoint that has just been made appears within this time, and a wrong address never does.
+# How long a failed connection is retried. A new route or endpoint appears within this time.
 CONNECT_SECONDS = 15
-# How long metadata is believed in spite of a 400, how often one revision's is sought, and how often a request is sent.
-FRESH_SECONDS, MAX_MISSES, MAX_SENDS = 10, 40, 6
+# After a 400, metadata that is older than this is fetched again.
+METADATA_TTL_SECONDS = 10
+# The most attempts to fetch one revision's metadata, and to send one request.
+MAX_MISSES, MAX_SENDS = 40, 6
 # The platforms whose one prediction is called "predict".
-PREDICTS = {*_rows.TABULAR, "mlflow", "pytorch", "tensorflow", "huggingface", "python"}
+PREDICT_PLATFORMS = {*_rows.TABULAR, "mlflow", "pytorch", "tensorflow", "huggingface", "python"}
 
 
 class Calls:
@@ -56,14 +60,15 @@ class Calls:
         if ingress:
             self.base = (ingress if "://" in ingress else f"{address.scheme}://{ingress}").rstrip("/")
             self.headers.setdefault("host", address.netloc.decode())
-        self.described: Json | None = None
-        # The metadata of each revision that has answered, how often it was sought in vain, and when any was last asked for.
+        # The model's metadata, from which the next request is built.
+        self.signature: Json | None = None
+        # Each revision's metadata, the number of attempts to fetch it, and the time of the last fetch.
         self.revisions: dict[str | None, Json] = {}
         self.misses: Counter[str | None] = Counter()
-        self.asked = 0.0
+        self.fetched_at = 0.0
 
     def send(self, path: str, body: bytes | None, deadline: float, headers: Mapping[str, str] | None = None) -> Flow:
-        """Return the first response that is no sign of a start or of overload. Predictions are safe to repeat."""
+        """Send a request, and retry while the service is starting or overloaded. Predictions are safe to repeat."""
         start, pause = time.monotonic(), 0.05
         while True:
             left = max(deadline - time.monotonic(), 0.001)
@@ -77,14 +82,14 @@ class Calls:
             )
             now = time.monotonic()
             if isinstance(result, httpx.TransportError):
-                again = now < start + CONNECT_SECONDS and not isinstance(result, httpx.UnsupportedProtocol)
+                retry = now < start + CONNECT_SECONDS and not isinstance(result, httpx.UnsupportedProtocol)
             elif result.status_code == 404 and REVISION not in result.headers:  # the ingress has no route yet
-                again = now < start + CONNECT_SECONDS
+                retry = now < start + CONNECT_SECONDS
             elif self.expected and now < self.expected[1] and REVISION in result.headers:
-                again = result.headers[REVISION] not in self.expected[0] | {"local"} or result.status_code in (429, 503)
+                retry = result.headers[REVISION] not in self.expected[0] | {"local"} or result.status_code in (429, 503)
             else:
-                again = result.status_code in (429, 502, 503)
-            if again and now + pause < deadline:
+                retry = result.status_code in (429, 502, 503)
+            if retry and now + pause < deadline:
                 yield pause
                 pause = min(2 * pause, 1)
             elif isinstance(result, httpx.TransportError):
@@ -103,22 +108,26 @@ class Calls:
 
     def models(self) -> Flow:
         response = yield from self.send("/v1/models", None, time.monotonic() + self.timeout)
-        return as_json(checked(response).content).get("models") or []
+        return as_json(raise_for_status(response).content).get("models") or []
 
     def metadata(self, deadline: float | None = None) -> Flow:
         response = yield from self.send(f"/v2/models/{self.name}", None, deadline or time.monotonic() + self.timeout)
-        self.described = as_json(checked(response).content)
-        self.revisions[response.headers.get(REVISION)], self.asked = self.described, time.monotonic()
-        return self.described
+        self.signature = as_json(raise_for_status(response).content)
+        self.revisions[response.headers.get(REVISION)], self.fetched_at = self.signature, time.monotonic()
+        return self.signature
 
-    def metadata_behind(self, response: httpx.Response, deadline: float) -> Flow:
-        """Return the metadata of the revision that answered, if it can be had.
+    def metadata_of_revision(self, response: httpx.Response, deadline: float) -> Flow:
+        """Return the metadata of the revision that answered, or None.
 
-        It is asked for only a few times. Where a canary's sides take turns, a request for it after each failure
-        would take the good side's turn.
+        The attempts are limited. If a canary's sides alternate, a metadata request after each failure would always
+        reach the working side, and the next prediction the failing side.
         """
         revision = response.headers.get(REVISION)
-        if revision in self.revisions and response.status_code == 400 and time.monotonic() > self.asked + FRESH_SECONDS:
+        if (
+            revision in self.revisions
+            and response.status_code == 400
+            and time.monotonic() > self.fetched_at + METADATA_TTL_SECONDS
+        ):
             yield from self.metadata(deadline)  # a server on this machine may have been given another model
         for _ in range(4 if response.status_code in (200, 400) else 0):
             if revision in self.revisions or self.misses[revision] >= MAX_MISSES:
@@ -128,34 +137,38 @@ class Calls:
         return self.revisions.get(revision)
 
     def exchange(self, build: Any) -> Flow:
-        """Send what build makes of the metadata. A rollout or a canary's other side may have another signature."""
+        """Build a request from the metadata and send it. Rebuild it if the answering revision's signature differs."""
         deadline = time.monotonic() + self.timeout
-        described = self.described or (yield from self.metadata(deadline))
-        request = build(described)
+        signature = self.signature or (yield from self.metadata(deadline))
+        request = build(signature)
         for attempt in range(MAX_SENDS):
             path, body, headers = request
             response = yield from self.send(path, body, deadline, headers)
-            own = yield from self.metadata_behind(response, deadline)
-            self.described = own or self.described
-            if own in (None, described) or response.status_code not in (200, 400) or (suited := build(own)) == request:
+            actual = yield from self.metadata_of_revision(response, deadline)
+            self.signature = actual or self.signature
+            if (
+                actual in (None, signature)
+                or response.status_code not in (200, 400)
+                or (rebuilt := build(actual)) == request
+            ):
                 break
-            if attempt % 2 == 0:  # each form goes twice, in case the sides take turns
-                described, request = own, suited
-        return checked(response)
+            if attempt % 2 == 0:  # each request is sent twice, in case a canary's sides alternate
+                signature, request = actual, rebuilt
+        return raise_for_status(response)
 
-    def in_parts(self, rows: Any, ask: Callable[[Any, Callable[[str], None]], Flow]) -> Flow:
-        """ask takes some rows, and a function for its warnings. Each of those is given once."""
-        described = self.described or (yield from self.metadata())
-        told: dict[str, None] = {}
-        answer = yield from _parts.send(rows, described, lambda part: ask(part, told.setdefault))
-        for message in told:
+    def in_parts(self, rows: Any, request_part: Callable[[Any, Callable[[str], None]], Flow]) -> Flow:
+        """request_part takes some rows and a callback for warnings. Each distinct warning is issued once."""
+        signature = self.signature or (yield from self.metadata())
+        messages: dict[str, None] = {}
+        answer = yield from _parts.send(rows, signature, lambda part: request_part(part, messages.setdefault))
+        for message in messages:
             warn(message)
         return answer
 
     def predict(self, rows: Any, output: str | list[str] | None, params: Mapping[str, Any] | None = None) -> Flow:
-        def ask(part: Any, tell: Callable[[str], None]) -> Flow:
-            def build(described: Json) -> tuple[str, bytes, dict[str, str]]:
-                inputs, wanted = _rows.to_inputs(part, described, tell), output or usual_output(described)
+        def request_part(part: Any, on_warning: Callable[[str], None]) -> Flow:
+            def build(signature: Json) -> tuple[str, bytes, dict[str, str]]:
+                inputs, wanted = _rows.to_inputs(part, signature, on_warning), output or default_output(signature)
                 return f"/v2/models/{self.name}/infer", *_tensors.encode(
                     inputs, wanted, _rows.to_json("params", params)
                 )
@@ -163,31 +176,31 @@ class Calls:
             response = yield from self.exchange(build)
             length = int(response.headers.get(_tensors.HEADER_LENGTH, len(response.content)))
             outputs = _tensors.decode(as_json(response.content[:length]), memoryview(response.content)[length:])
-            return _rows.like(part, outputs), response.headers.get(REVISION)
+            return _rows.to_result(part, outputs), response.headers.get(REVISION)
 
-        return (yield from self.in_parts(rows, ask))
+        return (yield from self.in_parts(rows, request_part))
 
     def explain(self, rows: Any) -> Flow:
-        def ask(part: Any, tell: Callable[[str], None]) -> Flow:
-            def build(described: Json) -> tuple[str, bytes, dict[str, str]]:
-                body = json.dumps(_explanations.request(part, described, tell)).encode()
+        def request_part(part: Any, on_warning: Callable[[str], None]) -> Flow:
+            def build(signature: Json) -> tuple[str, bytes, dict[str, str]]:
+                body = json.dumps(_explanations.request(part, signature, on_warning)).encode()
                 return f"/v1/models/{self.name}:explain", body, {"content-type": "application/json"}
 
             response = yield from self.exchange(build)
-            return _explanations.like(part, as_json(response.content)), response.headers.get(REVISION)
+            return _explanations.to_result(part, as_json(response.content)), response.headers.get(REVISION)
 
-        return (yield from self.in_parts(rows, ask))
+        return (yield from self.in_parts(rows, request_part))
 
 
-def usual_output(described: Json) -> str | None:
+def default_output(signature: Json) -> str | None:
     """Name the prediction, so that the service's --output does not change what predict means."""
-    names = [output["name"] for output in described.get("outputs") or []]
-    if described.get("platform") == "graph":
+    names = [output["name"] for output in signature.get("outputs") or []]
+    if signature.get("platform") == "graph":
         return "predict" if "predict" in names else None
     from_skl2onnx = names[1:2] in (["probabilities"], ["output_probability"]) and names[2:] in ([], ["class_labels"])
     return (
         "predict"
-        if described.get("platform") in PREDICTS or (described.get("platform") == "onnx" and from_skl2onnx)
+        if signature.get("platform") in PREDICT_PLATFORMS or (signature.get("platform") == "onnx" and from_skl2onnx)
         else None
     )
 
@@ -200,7 +213,7 @@ def as_json(body: bytes) -> Json:
     return answer
 
 
-def checked(response: httpx.Response) -> httpx.Response:
+def raise_for_status(response: httpx.Response) -> httpx.Response:
     if response.is_success:
         return response
     message = response.text[:500].strip()

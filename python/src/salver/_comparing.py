@@ -1,4 +1,4 @@
-"""Compares two servers' answers by the rules of the Go package internal/compare. A test holds the two to one report."""
+"""Compares two servers' answers by the rules of the Go package internal/compare. A test checks that both agree."""
 
 import json
 import time
@@ -16,10 +16,10 @@ from .errors import InvalidError, PredictionError
 from .predictor import Predictor
 
 DEFAULT_LIMITS = {"maxDisagreementPercent": 25.0, "maxErrorPercent": 1.0, "tolerance": 0.2}
-ROWS_PER_REQUEST, LISTED, LEAST_DIFFERING, MAX_LABEL, MAX_TARGETS, MAX_SHOWN = 10_000, 10, 3, 32, 32, 8
+ROWS_PER_REQUEST, MAX_LISTED, MIN_DIFFERING, MAX_LABEL, MAX_TARGETS, MAX_SHOWN = 10_000, 10, 3, 32, 32, 8
 OTHER = "(other)"
-# These statuses are the model's verdict on the rows. Any other is a fault on the way there.
-REFUSALS = (400, 413, 422, 500, 504)
+# These statuses mean that the model failed on the rows. Any other error status stops the comparison.
+MODEL_ERROR_STATUSES = (400, 413, 422, 500, 504)
 
 
 def rounded(x: float) -> float:
@@ -34,7 +34,7 @@ def rows_text(count: int) -> str:
     return f"{count:,} row{'s' * (count != 1)}"
 
 
-def gaps(old: Any, new: Any) -> Any:
+def row_differences(old: Any, new: Any) -> Any:
     """Return each row's largest difference. Labels that differ are infinitely far apart."""
     kinds = {old.dtype.kind, new.dtype.kind}
     if "f" not in kinds or not kinds <= set("biuf"):
@@ -86,7 +86,7 @@ class Side:
     # Each part has an array for each output, with a row for each row that both sides answered.
     parts: list[dict[str, Any]] = field(default_factory=list)
     report: Json = field(default_factory=lambda: {"errors": 0, "milliseconds": 0.0})
-    alone: int = 0
+    own_failures: int = 0
 
     def __post_init__(self) -> None:
         outputs = self.predictor.metadata(model=self.options["model"]).get("outputs") or []
@@ -100,7 +100,7 @@ class Side:
         except InvalidError as error:  # the rows lack what this side's metadata asks for
             return PredictionError(str(error))
         except PredictionError as error:
-            if error.status not in REFUSALS:
+            if error.status not in MODEL_ERROR_STATUSES:
                 raise
             return error
         named = answer if isinstance(answer, Mapping) else {"": answer}
@@ -133,7 +133,7 @@ def answered(sides: Sequence[Side], rows: Any, first: int, end: int) -> Iterator
         if isinstance(answer, PredictionError):
             side.report["errors"] += 1
             side.report.setdefault("error", f"row {first}: {answer}")
-            side.alone += failures == 1
+            side.own_failures += failures == 1
         elif not failures:
             side.parts.append(answer)
             side.report["milliseconds"] += 1000 * took
@@ -143,19 +143,19 @@ def answered(sides: Sequence[Side], rows: Any, first: int, end: int) -> Iterator
 def verdict(sides: Sequence[Side], groups: list[tuple[str, int, int]], limits: Json) -> tuple[bool, str]:
     """groups has the name, the rows and the differing rows: first of all rows, and then of each class."""
     baseline, candidate = sides
-    rows, limit = groups[0][1] + baseline.alone + candidate.alone, limits["maxDisagreementPercent"]
-    if 100 * (candidate.alone - baseline.alone) > limits["maxErrorPercent"] * rows:
+    rows, limit = groups[0][1] + baseline.own_failures + candidate.own_failures, limits["maxDisagreementPercent"]
+    if 100 * (candidate.own_failures - baseline.own_failures) > limits["maxErrorPercent"] * rows:
         return False, (
-            f"{rounded(100 * candidate.alone / rows):g}% of {rows_text(rows)} fail on the candidate alone; "
+            f"{rounded(100 * candidate.own_failures / rows):g}% of {rows_text(rows)} fail on the candidate alone; "
             f"the limit is {limits['maxErrorPercent']:g}% above the baseline."
         )
     if not groups[0][1]:
         return False, "No row was answered by both models."
-    past = [g for g in groups if 100 * g[2] > limit * g[1] and (not g[0] or g[2] >= LEAST_DIFFERING)]
-    name, rows, differing = (past or groups)[0]
+    over_limit = [g for g in groups if 100 * g[2] > limit * g[1] and (not g[0] or g[2] >= MIN_DIFFERING)]
+    name, rows, differing = (over_limit or groups)[0]
     where = " of one class" if name == OTHER else name and f" that the baseline answers with {name}"
     share = f"{rounded(100 * differing / rows):g}% of {rows_text(rows)}{where}"
-    return not past, f"{share} disagree with the baseline; the limit is {limit:g}%."
+    return not over_limit, f"{share} disagree with the baseline; the limit is {limit:g}%."
 
 
 def row_text(outputs: Sequence[Any], row: int) -> str:
@@ -174,7 +174,11 @@ def compare(baseline: Predictor, candidate: Predictor, rows: Any, limits: Json, 
     if alike := forms[0] == forms[1]:
         new_named = {name: new_named[name] for name in old_named}
     old, new = ([x.reshape(len(x), -1 if kept else 1) for x in named.values()] for named in (old_named, new_named))
-    gap = np.max([gaps(*pair) for pair in zip(old, new, strict=True)], axis=0) if alike else np.full(len(kept), np.inf)
+    gap = (
+        np.max([row_differences(*pair) for pair in zip(old, new, strict=True)], axis=0)
+        if alike
+        else np.full(len(kept), np.inf)
+    )
     differs = gap > limits["tolerance"]
 
     names = classes_of(old[0])
@@ -204,12 +208,12 @@ def compare(baseline: Predictor, candidate: Predictor, rows: Any, limits: Json, 
         classes=[{"name": name, "rows": n, "disagreementPercent": rounded(100 * d / n)} for name, n, d in groups],
         changed_labels=[
             {"baseline": pair[0], "candidate": pair[1], "rows": changes[pair]}
-            for pair in sorted(changes, key=lambda pair: (-changes[pair], pair))[:LISTED]
+            for pair in sorted(changes, key=lambda pair: (-changes[pair], pair))[:MAX_LISTED]
         ],
         spread={k: rounded(finite[int(q * (len(finite) - 1))]) for k, q in quantiles.items()} if len(finite) else None,
         worst_rows=[
             {"row": kept[i], "baseline": row_text(old, i), "candidate": row_text(new, i)}
-            for i in np.argsort(-gap, kind="stable")[:LISTED]
+            for i in np.argsort(-gap, kind="stable")[:MAX_LISTED]
             if differs[i]
         ],
     )

@@ -42,7 +42,7 @@ def printable(text: str) -> str:
 
 
 def say(message: str, *, shown: bool) -> None:
-    """Write a line that stays, wherever Progress would show."""
+    """Log a message, and print it as a permanent line on a terminal or in a notebook."""
     log.info("%s", line := printable(message))
     if shown and in_notebook():
         print(line)

@@ -20,14 +20,14 @@ from ._warnings import warn
 from .errors import InvalidError
 
 FILE = "salver-schema.json"
-# The most of an example that is stored. Every pod runs it at each start.
+# These limit the size of the stored example, because every pod runs it at each start.
 MAX_ROWS, MAX_VALUES = 1000, 200_000
 TABULAR = ("sklearn", "xgboost", "lightgbm", "catboost", "mlflow", "python")
 
 
 def write(model: Any, example: Any, format_name: str) -> bytes:
     """model is None if it is a file already, and then no answers are recorded."""
-    example = shaped(model, example)
+    example = validated(model, example)
     try:
         table = describe_table(model, example, format_name) if format_name in TABULAR else {}
         rows = first_rows(example)
@@ -48,8 +48,8 @@ def names_of(model: Any) -> list[str] | None:
     return steps.columns_of(model)[1] or getattr(model, "feature_names_", None)  # the latter is CatBoost's
 
 
-def shaped(model: Any, example: Any) -> Any:
-    """Leave out the columns that the model is known not to take, such as the label."""
+def validated(model: Any, example: Any) -> Any:
+    """Check the example, and leave out the columns that the model is known not to take, such as the label."""
     if isinstance(example, tuple):
         example = list(example)
     if not (is_pandas(example) or isinstance(example, (np.ndarray, list, Mapping)) or hasattr(example, "tocsr")):
@@ -75,13 +75,13 @@ def count(rows: Any) -> int:
 
 def first_rows(example: Any) -> Any:
     width = math.prod(getattr(example, "shape", ())[1:])
-    most = max(1, min(MAX_ROWS, MAX_VALUES // max(1, width)))
+    max_rows = max(1, min(MAX_ROWS, MAX_VALUES // max(1, width)))
     if isinstance(example, Mapping):
-        return {name: values[:most] for name, values in example.items()}
-    return slice_rows(example, 0, most)
+        return {name: values[:max_rows] for name, values in example.items()}
+    return slice_rows(example, 0, max_rows)
 
 
-def named(name: Any, values: Any) -> Column:
+def describe_column(name: Any, values: Any) -> Column:
     try:
         column = describe(values)
     except TypeError as error:
@@ -92,9 +92,12 @@ def named(name: Any, values: Any) -> Column:
 
 def describe_table(model: Any, example: Any, format_name: str) -> Json:
     if hasattr(example, "columns"):
-        return {"container": "DataFrame", "columns": [named(name, values) for name, values in example.items()]}
+        return {
+            "container": "DataFrame",
+            "columns": [describe_column(name, values) for name, values in example.items()],
+        }
     if is_pandas(example):
-        return {"container": "Series", "columns": [named(example.name, example)]}
+        return {"container": "Series", "columns": [describe_column(example.name, example)]}
     if isinstance(example, Mapping):
         return {}
     if format_name in ("xgboost", "lightgbm") and (booster := booster_of(model)) and category_columns(booster) != {}:
@@ -108,12 +111,12 @@ def describe_table(model: Any, example: Any, format_name: str) -> Json:
         numbers = all(isinstance(x, (int, float, np.number)) for x in cells.flat)
         example = np.array(example) if numbers else cells
     if example.ndim == 1:
-        return {"container": "list" if container == "list" else "vector", "columns": [named(None, example)]}
+        return {"container": "list" if container == "list" else "vector", "columns": [describe_column(None, example)]}
     if example.ndim > 2:
         return {}
     if example.dtype.kind not in "biuf":
-        return {"container": container, "columns": [named(None, values) for values in example.T]}
-    # LightGBM rounds an array of integers so.
+        return {"container": container, "columns": [describe_column(None, values) for values in example.T]}
+    # LightGBM converts an array of integers to float32.
     dtype = "float32" if format_name == "lightgbm" and example.dtype.kind != "f" else example.dtype.name
     return {"container": container, "width": example.shape[1], "columns": [Column(dtype=dtype)]}
 
@@ -154,7 +157,7 @@ def answers(model: Any, rows: Any) -> Json:
 
 def call(model: Any, method: str, rows: Any) -> list[Any] | None:
     """Return the predictions as V1 has them, or None for a result whose form only the server can settle."""
-    argument = rows.copy()  # a step may change it
+    argument = rows.copy()  # a step may modify its input
     if hasattr(model, "inplace_predict"):
         argument = sys.modules["xgboost"].DMatrix(argument, enable_categorical=True)
     result = getattr(model, method)(argument)
@@ -180,7 +183,7 @@ def call(model: Any, method: str, rows: Any) -> list[Any] | None:
 
 
 def is_tensor(values: list[Any]) -> bool:
-    """The server sends anything else as JSON text."""
+    """Whether the values are all strings or all numbers. The server sends other values as JSON text."""
     kinds = {type(x) for x in np.array(values, dtype=object).flat} - {type(None)}
     return kinds <= {str} or kinds <= {bool, int, float}
 
@@ -188,42 +191,42 @@ def is_tensor(values: list[Any]) -> bool:
 def probe(model: Any, rows: Any, columns: list[Column], stored: Json) -> list[Column]:
     """Find out whether the model reads the order of a category's levels, or the index. Return the index's columns."""
 
-    def outcome(frame: Any) -> Json | None:
+    def try_answers(frame: Any) -> Json | None:
         try:
             return answers(model, frame)
         except InvalidError:
             return None
 
     # A model that reads the clock or draws random numbers shows only whether it fails.
-    steady = outcome(rows) == stored["answers"]
+    deterministic = try_answers(rows) == stored["answers"]
     own_code = has_own_code(model)
 
-    def is_indifferent(frame: Any) -> bool:
-        changed = outcome(frame)
-        return changed is not None and (not steady or changed == stored["answers"])
+    def answers_unchanged(frame: Any) -> bool:
+        changed = try_answers(frame)
+        return changed is not None and (not deterministic or changed == stored["answers"])
 
     for name, column in zip(rows.columns, columns, strict=True):
-        if column.dtype == "category" and not column.ordered and (steady or not own_code):
+        if column.dtype == "category" and not column.ordered and (deterministic or not own_code):
             frame, levels = rows.copy(), rows[name].cat.categories
             frame[name] = frame[name].cat.set_categories([*another_level(levels), *levels[::-1]])
-            column.unseen = "keep" if is_indifferent(frame) else None
-        elif rows[name].dtype == object and steady and own_code:
+            column.unseen = "keep" if answers_unchanged(frame) else None
+        elif rows[name].dtype == object and deterministic and own_code:
             served = [as_served(cell, column) for cell in rows[name]]
-            if not is_indifferent(with_cells(rows, name, served)):
+            if not answers_unchanged(with_cells(rows, name, served)):
                 warn(
                     f"the column {name!r} will not reach the model as it is, and that changes answers: a request has "
                     "no tuples, only strings as keys, and one kind of missing value. Convert it before training"
                 )
-            gaps = [outcome(with_cells(rows, name, [gap, *served[1:]])) for gap in (None, np.nan)]
+            gaps = [try_answers(with_cells(rows, name, [gap, *served[1:]])) for gap in (None, np.nan)]
             if not column.missing and gaps[0] is not None and gaps[0] != gaps[1]:
                 warn(
                     f"the model tells None from NaN in the column {name!r}, and the example has neither, so null will "
                     "be NaN. If the column had missing values, give an example with one"
                 )
-    if not own_code or is_indifferent(rows.reset_index(drop=True)):
+    if not own_code or answers_unchanged(rows.reset_index(drop=True)):
         return []
     index = index_columns(rows)
-    found = [named(name, values) for name, values in index.items()]
+    found = [describe_column(name, values) for name, values in index.items()]
     for column, values in zip(found, index.values(), strict=True):
         column.index = True
         for row, value in zip(stored["rows"], values, strict=True):

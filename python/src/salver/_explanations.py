@@ -10,9 +10,9 @@ from . import _rows
 from ._schema import Json
 
 
-def request(rows: Any, described: Json, tell: Callable[[str], None]) -> Json:
-    inputs = _rows.to_inputs(rows, described, tell)
-    names = [spec["name"] for spec in described.get("inputs") or []]
+def request(rows: Any, signature: Json, on_warning: Callable[[str], None]) -> Json:
+    inputs = _rows.to_inputs(rows, signature, on_warning)
+    names = [spec["name"] for spec in signature.get("inputs") or []]
     if list(inputs) == [_rows.MATRIX]:
         return {"instances": inputs[_rows.MATRIX].tolist()}
     table = zip(*(array.tolist() for array in inputs.values()), strict=True)
@@ -21,7 +21,7 @@ def request(rows: Any, described: Json, tell: Callable[[str], None]) -> Json:
     return {"instances": [dict(zip(inputs, row, strict=True)) for row in table]}
 
 
-def like(rows: Any, answer: Json) -> Any:
+def to_result(rows: Any, answer: Json) -> Any:
     """An answer of another form, from an explainer of the user's own, is returned as it is."""
     explanations = answer.get("explanations")
     if not isinstance(explanations, list) or not explanations:

@@ -11,7 +11,7 @@ from ._runtimes import LIBRARIES, Runtimes
 from ._schema import Json
 from .types import InferenceService
 
-# These are the spellings that the server's flags take.
+# The server accepts each of these spellings of the flag.
 NATIVE_OFF = {f"--native={word}" for word in ("0", "f", "false")}
 
 
@@ -21,24 +21,24 @@ def format_of_uri(uri: str) -> str | None:
     return "huggingface" if uri.lower().startswith("hf://") else None
 
 
-def assumed_format(isvc: InferenceService, uri: str) -> str | None:
-    """Return the service's own format, except that a service follows the URI between a pickle and its export."""
+def inherited_format(isvc: InferenceService, uri: str) -> str | None:
+    """Return the format for a service's new URI: the current one, except between a pickle and an export."""
     present = isvc.spec.predictor.to_dict()
-    own, ending = _spec.format_of(present), SUFFIXES.get(os.path.splitext(uri.partition("?")[0])[1].lower())
+    current, by_suffix = _spec.format_of(present), SUFFIXES.get(os.path.splitext(uri.partition("?")[0])[1].lower())
     model = _spec.find_model(present)
-    if own == _spec.GRAPH:
+    if current == _spec.GRAPH:
         return None
-    if own == _spec.PICKLED and ending == _spec.EXPORTED and not any(map(model.get, _spec.RUNTIME_FIELDS)):
-        return ending
-    if own != _spec.EXPORTED or uri == model["storageUri"] or ending == own:
-        return own
-    # The format sklearn takes both, and a caller who never asked for an export expects it.
+    if current == _spec.PICKLED and by_suffix == _spec.EXPORTED and not any(map(model.get, _spec.RUNTIME_FIELDS)):
+        return by_suffix
+    if current != _spec.EXPORTED or uri == model["storageUri"] or by_suffix == current:
+        return current
+    # The format sklearn serves pickles and exports, and a caller who never asked for an export expects sklearn.
     exported_from = (isvc.metadata.annotations or {}).get(_spec.EXPORTED_FROM)
-    return ending if ending == _spec.PICKLED else exported_from or own
+    return by_suffix if by_suffix == _spec.PICKLED else exported_from or current
 
 
-def obstacle_in_spec(present: Json, fields: Mapping[str, Any]) -> str | None:
-    """Say which setting asks for the pickle. What a service has set for another format goes with that format."""
+def pickle_reason_in_spec(present: Json, fields: Mapping[str, Any]) -> str | None:
+    """Return the setting that requires a pickle, or None. Runtime fields of another format do not count."""
     model = _spec.find_model(present)
     kept = _spec.pickled_model(present)
     for name, key in _spec.MODEL_FIELDS.items():
@@ -49,14 +49,14 @@ def obstacle_in_spec(present: Json, fields: Mapping[str, Any]) -> str | None:
     return None
 
 
-def obstacle_in_cluster(runtimes: Runtimes, present: Json) -> str | None:
+def pickle_reason_in_cluster(runtimes: Runtimes, present: Json) -> str | None:
     if _spec.format_of(present) == _spec.EXPORTED and present["model"].get("runtime"):
         return None
     if runtimes.scopes is None:
         return "you may not list the runtimes"
     if not runtimes.select(_spec.EXPORTED):
         return f"the cluster has no runtime for the format {_spec.EXPORTED}"
-    # Another project's server may have other routes and answers, so a service must not leave it unasked.
+    # Another project's server may have other routes and answers, so the SDK never moves a service off it.
     other = runtimes.select(_spec.PICKLED)
     if other and other.metadata.name != "salver-python" and LIBRARIES not in (other.metadata.annotations or {}):
         return f"the runtime {other.metadata.name} serves the pickles here"

@@ -13,7 +13,7 @@ TEMPLATE_LABEL = "serving.salver.dev/template"
 
 
 class Forward:
-    """Each connection picks a pod afresh, so a rollout costs no more than a new connection."""
+    """A port-forward. Each connection picks a pod again, so the port-forward keeps working after a rollout."""
 
     def __init__(
         self, kube: Kube, namespace: str, service: str, component: str, template: str | None, port: int
@@ -56,18 +56,18 @@ class Forward:
         from kubernetes import client, stream
 
         pod, port = self._pick()
-        # portforward rewires the client that it is given, so this one is not shared.
+        # portforward patches the ApiClient that it is given, so each connection needs its own.
         api = client.CoreV1Api(client.ApiClient(self._kube.configuration))
         forward: Any = stream.portforward
         try:
             tunnel = forward(api.connect_get_namespaced_pod_portforward, pod, self._where[0], ports=str(port))
         except (client.ApiException, AttributeError) as error:
             # kubernetes 36 fails with an AttributeError while it handles the ApiException.
-            refusal = error.__context__ if isinstance(error, AttributeError) else error
-            if not isinstance(refusal, client.ApiException):
+            cause = error.__context__ if isinstance(error, AttributeError) else error
+            if not isinstance(cause, client.ApiException):
                 raise
             raise UnreachableError(
-                f"the port-forward was refused (it needs pods/portforward): {refusal.reason}"
+                f"the port-forward was refused (it needs pods/portforward): {cause.reason}"
             ) from None
         return tunnel.socket(port)
 

@@ -48,13 +48,13 @@ def error_of(status: int, body: bytes | str | None) -> ApiError:
         text = json.loads(text)["message"]
     if status == 404 and text.startswith("404 page not found"):
         text = "the cluster does not know this kind of object; is Salver installed there?"
-    # Server-side apply reports a misspelt field as a fault of its own.
+    # Server-side apply reports a misspelt field as an internal server error.
     kind = InvalidError if "failed to create typed patch object" in text else ERRORS.get(status, ApiError)
     return kind(text.strip() or f"the Kubernetes API answered {status}", status)
 
 
 def until_no_conflict(read_and_write: Callable[[], R]) -> R:
-    """The controller's writes to the status change an object's version too."""
+    """Retry on a conflict. Conflicts are common, because the controller's status updates change the resourceVersion."""
     for tries in range(1, 10):
         with contextlib.suppress(ConflictError):
             return read_and_write()
@@ -102,7 +102,7 @@ class Kube:
     def open(
         self, method: str, url: str, body: Any, content_type: str, query: Json, seconds: float | None
     ) -> Iterator[Any]:
-        """Give the response, unread. Faults while it is read are translated too."""
+        """Yield the unread response. Errors become the SDK's exceptions, also while the response is read."""
         from kubernetes.client.exceptions import ApiException
         from urllib3.exceptions import HTTPError
 

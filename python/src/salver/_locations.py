@@ -24,13 +24,13 @@ def save(
     libraries: Callable[[], dict[str, str]],
     example: Any = None,
 ) -> Saved:
-    """It takes the arguments of _saving.save. example is one for all the models, or a dict with one for each."""
+    """The arguments are those of _saving.save. example is one for all the models, or a dict with one for each."""
     named = _names.checked(models)
     examples, libraries = examples_of(named, example), functools.cache(libraries)
-    doubts: dict[str, list[str]] = {}
+    models_by_warning: dict[str, list[str]] = {}
 
     def save_one(name: str, wanted: str | None) -> Saved:
-        with naming(name, doubts):
+        with errors_for_model(name, models_by_warning):
             if _names.is_many(named[name]):
                 raise InvalidError("it is a dict; give a fitted model or a local path")
             # With an empty list a pickle gets no pins.
@@ -43,13 +43,13 @@ def save(
         check_can_pickle(named, each)
         each = {name: saved if saved.format == "sklearn" else save_one(name, "sklearn") for name, saved in each.items()}
     location = join(each, requirements)
-    for message, names in doubts.items():
-        _warnings.warn(f"{_names.some(names)}: {message}")
+    for message, names in models_by_warning.items():
+        _warnings.warn(f"{_names.abbreviated(names)}: {message}")
     return location
 
 
 def save_folder(folder: Any, format_name: str | None, requirements: list[str] | None, example: Any) -> Saved:
-    """Take a local folder that is a location already."""
+    """Collect the files of a local folder that already has a subfolder for each model."""
     if not (_paths.is_path(folder) and Path(folder).expanduser().is_dir()):
         raise InvalidError("multi_model=True takes a dict of models by name, a folder that holds them, or storage_uri=")
     if example is not None:
@@ -61,7 +61,7 @@ def save_folder(folder: Any, format_name: str | None, requirements: list[str] | 
 
 
 def examples_of(models: Mapping[str, Any], example: Any) -> dict[str, Any]:
-    """A dict of arrays is an example too, so its keys decide."""
+    """Return each model's example. A dict with no model's name as a key is one example, of arrays by column."""
     given = {str(key): rows for key, rows in example.items()} if isinstance(example, Mapping) else {}
     if not given.keys() & models.keys():
         if len(models) > 1:
@@ -86,8 +86,8 @@ def check_no_categories(example: Any) -> None:
 
 
 @contextlib.contextmanager
-def naming(name: str, doubts: dict[str, list[str]]) -> Iterator[None]:
-    """Say which model an error is about. Gather warnings by their text, so that 300 models give one."""
+def errors_for_model(name: str, models_by_warning: dict[str, list[str]]) -> Iterator[None]:
+    """Add the model's name to errors. Group warnings by their text, so that 300 models give one warning."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ModelWarning)
         try:
@@ -97,7 +97,7 @@ def naming(name: str, doubts: dict[str, list[str]]) -> Iterator[None]:
     for warning in caught:
         if warning.category is not ModelWarning:
             warnings.warn_explicit(warning.message, warning.category, warning.filename, warning.lineno)
-        elif name not in (names := doubts.setdefault(str(warning.message), [])):
+        elif name not in (names := models_by_warning.setdefault(str(warning.message), [])):
             names.append(name)
 
 

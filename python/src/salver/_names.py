@@ -21,7 +21,7 @@ def is_many(model: Any) -> bool:
 
 
 def text_of(name: Any) -> str:
-    """A whole number stands for its digits, as a groupby over ids gives such keys."""
+    """Return a model's name as a string. Integers are accepted, because a groupby over ids gives such keys."""
     if isinstance(name, bool) or not isinstance(name, (str, numbers.Integral)):
         raise InvalidError(f"a model's name must be a string or an integer, and {name!r} is a {type(name).__name__}")
     if not (text := name if isinstance(name, str) else str(int(name))):
@@ -29,7 +29,7 @@ def text_of(name: Any) -> str:
     return text
 
 
-def fault_of(name: str) -> str | None:
+def name_problem(name: str) -> str | None:
     if "/" in name or "\\" in name:
         return "has a slash"
     if name.startswith("."):
@@ -54,13 +54,13 @@ def checked(models: Mapping[Any, Value]) -> dict[str, Value]:
     named: dict[str, Value] = {}
     keys: dict[str, Any] = {}
     for key, model in models.items():
-        if fault := fault_of(name := text_of(key)):
-            raise InvalidError(f"the model name {name!r} {fault}; give it another")
+        if problem := name_problem(name := text_of(key)):
+            raise InvalidError(f"the model name {name!r} {problem}; give it another")
         if (other := keys.setdefault(folded(name), key)) is not key:
             raise InvalidError(f"the model names {other!r} and {key!r} could be the same folder; rename one")
         named[name] = model
     return named
 
 
-def some(names: list[str], most: int = 5) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+def abbreviated(names: list[str], limit: int = 5) -> str:
+    return ", ".join(names[:limit]) + (f" and {len(names) - limit} more" if len(names) > limit else "")

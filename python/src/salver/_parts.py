@@ -1,4 +1,4 @@
-"""Sends a large table in several requests, and joins their answers. It is a flow, as _calls describes them."""
+"""Sends a large table in several requests, and joins their answers. See _calls for what a flow is."""
 
 import math
 import re
@@ -49,25 +49,25 @@ def join(parts: list[Any]) -> Any:
 
 
 @dataclass
-class Sending:
+class Sender:
     rows: Any
-    # Gives the flow for some rows, which returns the answer and the revision that gave it.
-    ask: Callable[[Any], Flow]
-    most: int
+    # Makes the flow for some rows. That flow returns the answer and the revision that gave it.
+    request_part: Callable[[Any], Flow]
+    max_rows: int
     revisions: Counter[str | None] = field(default_factory=Counter)
     first_revision: str | None = None
 
-    def span(self, first: int, end: int) -> Flow:
+    def send_range(self, first: int, end: int) -> Flow:
         """Return the answers for some rows. A request that is too large is halved, and so are all later ones."""
         answers = []
         while first < end:
-            count = min(self.most, end - first)
+            count = min(self.max_rows, end - first)
             try:
-                answer, revision = yield from self.ask(_rows.slice_rows(self.rows, first, first + count))
+                answer, revision = yield from self.request_part(_rows.slice_rows(self.rows, first, first + count))
             except PredictionError as error:
                 if error.status != 413 or count == 1:
                     raise renumbered(error, first) from None
-                self.most = min(self.most, count // 2)
+                self.max_rows = min(self.max_rows, count // 2)
                 continue
             if count < count_of(self.rows) and count_of(answer) != count:
                 raise PredictionError(
@@ -95,9 +95,9 @@ def with_every_key(rows: Any) -> Any:
     return [row if len(row) == len(keys) else {**keys, **row} for row in rows]
 
 
-def alike(one: Any, other: Any) -> bool:
+def all_close(one: Any, other: Any) -> bool:
     if isinstance(one, Mapping):
-        return all(alike(values, other.get(name)) for name, values in one.items())
+        return all(all_close(values, other.get(name)) for name, values in one.items())
     one, other = np.asarray(one, dtype=object), np.asarray(other, dtype=object)
     try:
         return one.shape == other.shape and np.allclose(one.astype(float), other.astype(float), 1e-4, 1e-5, True)
@@ -105,11 +105,11 @@ def alike(one: Any, other: Any) -> bool:
         return str(one.tolist()) == str(other.tolist())
 
 
-def check_independence(rows: Any, ask: Callable[[Any], Flow], first_part: Any, revision: str | None) -> Flow:
-    """Ask again for some of the first part's rows, without the others."""
+def check_independence(rows: Any, request_part: Callable[[Any], Flow], first_part: Any, revision: str | None) -> Flow:
+    """Send some of the first part's rows again by themselves, and raise if their answers change."""
     if count := min(count_of(first_part) // 2, CHECKED_ROWS):
-        again, answered_by = yield from ask(_rows.slice_rows(rows, 0, count))
-        if answered_by == revision and not alike(_rows.slice_rows(first_part, 0, count), again):
+        again, answered_by = yield from request_part(_rows.slice_rows(rows, 0, count))
+        if answered_by == revision and not all_close(_rows.slice_rows(first_part, 0, count), again):
             raise PredictionError(
                 "the rows are too many for one request, and cannot go in parts: a row's answer changes with the rows "
                 "beside it, or from call to call. Send fewer rows, or raise the server's limits",
@@ -117,22 +117,22 @@ def check_independence(rows: Any, ask: Callable[[Any], Flow], first_part: Any, r
             )
 
 
-def send(rows: Any, described: Json, ask: Callable[[Any], Flow]) -> Flow:
-    count, specs, schema = count_of(rows), described.get("inputs") or [], described.get("schema") or {}
+def send(rows: Any, signature: Json, request_part: Callable[[Any], Flow]) -> Flow:
+    count, specs, schema = count_of(rows), signature.get("inputs") or [], signature.get("schema") or {}
     if count < 2 or any(spec["shape"][:1] != [-1] for spec in specs):
-        return (yield from ask(rows))[0]
+        return (yield from request_part(rows))[0]
     if all("name" in column for column in schema.get("columns", [])):
         rows = with_every_key(rows)
     width, independent = max(width_of(rows), 1), schema.get("independentRows")
     size = max(PART_VALUES // width, 1) if independent or count * width > WHOLE_VALUES else count
-    sending = Sending(rows, ask, size)
-    flows = [sending.span(first, min(first + size, count)) for first in range(0, count, size)]
-    spans = (yield flows) if len(flows) > 1 else [(yield from flows[0])]
-    answers = [answer for span in spans for answer in span]
-    if len(sending.revisions) > 1:
-        shares = ", and ".join(f"{name} answered {n:,} rows" for name, n in sending.revisions.items())
+    sender = Sender(rows, request_part, size)
+    flows = [sender.send_range(first, min(first + size, count)) for first in range(0, count, size)]
+    ranges = (yield flows) if len(flows) > 1 else [(yield from flows[0])]
+    answers = [answer for part in ranges for answer in part]
+    if len(sender.revisions) > 1:
+        shares = ", and ".join(f"{name} answered {n:,} rows" for name, n in sender.revisions.items())
         warn(f"more than one revision answered: {shares}. During a canary, side= picks one")
     if len(answers) > 1 and not independent:
-        yield from check_independence(rows, ask, answers[0], sending.first_revision)
+        yield from check_independence(rows, request_part, answers[0], sender.first_revision)
         warn(f"the rows went in {len(answers)} requests, so a step that looks across rows saw one at a time")
     return join(answers) if len(answers) > 1 else answers[0]

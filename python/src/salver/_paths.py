@@ -8,7 +8,7 @@ from typing import Any
 from .errors import InvalidError
 
 REQUIREMENTS = "requirements.txt"
-# In order: each of these takes in the files around it.
+# A file with one of these names decides the format of its whole folder. The first match wins.
 MARKERS = {
     "MLmodel": "mlflow",
     "model.py": "python",
@@ -35,7 +35,7 @@ def bytes_of(content: bytes | Path) -> bytes:
 
 
 def files_of(path: Path) -> dict[str, Path]:
-    """Hidden files are left out, as the server would pass them over: they may be a .env or a .git."""
+    """Hidden files are left out, as the server ignores them: they may be a .env or a .git."""
     if path.is_file():
         return {path.name: path}
     if not path.is_dir():
@@ -62,7 +62,7 @@ def format_of(files: dict[str, Path]) -> str:
 
 
 def folder_of(files: Mapping[str, bytes | Path]) -> str:
-    """Return the start of the names of the files that lie beside the model, such as "v1/"."""
+    """Return the path prefix of the model's folder, such as "v1/"."""
     markers = [name for name in files if name.rpartition("/")[2] in MARKERS]
     models = [
         name

@@ -13,9 +13,9 @@ import cloudpickle
 
 from .errors import InvalidError
 
-# The runtime has these, and what they pickle does not depend on their version.
-STEADY = {"cloudpickle", "joblib", "threadpoolctl"}
-# The runtime has these without listing them. They are pinned only along with others.
+# The runtime has these packages, and what they pickle does not depend on their version.
+VERSION_INDEPENDENT = {"cloudpickle", "joblib", "threadpoolctl"}
+# The runtime has these packages without listing them. They are pinned only if another package is.
 UNLISTED = {"scipy", "python-dateutil", "pytz", "tzdata"}
 
 
@@ -94,7 +94,7 @@ def save(model: Any, pin: bool, libraries: Callable[[], dict[str, str]]) -> dict
 def requirements(used: set[str], runtime: dict[str, str]) -> str:
     """Pin all or nothing: the runtime's pandas might not work with another numpy."""
     versions = {name.lower().replace("_", "-").removesuffix("-cpu"): metadata.version(name) for name in used}
-    versions = {name: version for name, version in versions.items() if name not in STEADY}
+    versions = {name: version for name, version in versions.items() if name not in VERSION_INDEPENDENT}
     if all(runtime.get(name) == version or (runtime and name in UNLISTED) for name, version in versions.items()):
         return ""
     for name in ("numpy", "scipy", "pandas"):

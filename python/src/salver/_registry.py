@@ -10,7 +10,7 @@ from .errors import ForbiddenError, InvalidError, NotFoundError, UnreachableErro
 
 TRACKING = "MLFLOW_TRACKING_URI"
 # An alias, a stage or "latest".
-MOVING = re.compile(r"(?i:models):/(?P<name>[^/@]+)(?:@(?P<alias>[\w-]+)|/(?P<stage>[^\d/@][^/@]*))/*")
+MUTABLE_URI = re.compile(r"(?i:models):/(?P<name>[^/@]+)(?:@(?P<alias>[\w-]+)|/(?P<stage>[^\d/@][^/@]*))/*")
 
 
 def is_uri(value: Any) -> bool:
@@ -29,7 +29,7 @@ def without_credentials(url: str) -> str:
 
 def pinned(uri: str) -> str:
     """Return the URI of the version that an alias now stands for. Any other URI comes back as it is."""
-    if not (found := MOVING.fullmatch(uri.strip())):
+    if not (found := MUTABLE_URI.fullmatch(uri.strip())):
         return uri
     if not (server := tracking_uri()):
         raise InvalidError(f"to find the version of {uri}, set {TRACKING} to the address of MLflow's tracking server")
@@ -41,7 +41,7 @@ def pinned(uri: str) -> str:
     elif found["stage"].lower() != "latest":
         query["stages"] = found["stage"]
     user, password, token = (os.environ.get(f"MLFLOW_TRACKING_{x}", "") for x in ("USERNAME", "PASSWORD", "TOKEN"))
-    # httpx logs the URL.
+    # httpx logs the URL, so the URL's credentials are passed separately.
     user, password = user or httpx.URL(server).username, password or httpx.URL(server).password
     try:
         response = httpx.get(
@@ -54,7 +54,7 @@ def pinned(uri: str) -> str:
         if response.status_code in (401, 403):
             raise ForbiddenError(f"MLflow refuses the credentials for {uri}", response.status_code)
         answer = response.json()
-    except (httpx.HTTPError, ValueError) as error:  # its text may hold credentials
+    except (httpx.HTTPError, ValueError) as error:  # the error's text may hold credentials
         raise UnreachableError(f"MLflow does not answer at {httpx.URL(server).host}: {type(error).__name__}") from None
     versions = [int(one["version"]) for one in [*answer.get("model_versions", []), answer.get("model_version")] if one]
     if not versions:
@@ -64,6 +64,6 @@ def pinned(uri: str) -> str:
 
 def pass_tracking(model: Json, uris: list[str]) -> None:
     """Give the pods this process's tracking server, unless they may have one already. Pass no credentials."""
-    told = model.get("envFrom") or any(variable["name"] == TRACKING for variable in model.get("env", []))
-    if any(map(is_uri, uris)) and not told and (server := tracking_uri()):
+    configured = model.get("envFrom") or any(variable["name"] == TRACKING for variable in model.get("env", []))
+    if any(map(is_uri, uris)) and not configured and (server := tracking_uri()):
         model.setdefault("env", []).append({"name": TRACKING, "value": without_credentials(server)})

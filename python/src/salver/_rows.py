@@ -1,4 +1,4 @@
-"""Turns the user's rows into a model's inputs, and its outputs into the like of those rows."""
+"""Turns the user's rows into a model's inputs, and its outputs into the same kind of container as the rows."""
 
 import datetime
 import decimal
@@ -38,7 +38,7 @@ def to_json(name: str, value: Any) -> Any:
         raise InvalidError(f"{name!r}: {error}") from None
 
 
-def unwrapped(values: Any) -> Any:
+def from_arrow_or_polars(values: Any) -> Any:
     """Return a column of Polars or Arrow as numbers or objects. Their own arrays would lose a time's zone."""
     if hasattr(values, "to_pylist") and hasattr(values, "type"):
         kinds = sys.modules["pyarrow"].types
@@ -52,7 +52,7 @@ def unwrapped(values: Any) -> Any:
 
 def to_array(name: str, values: Any, column: Json | None = None) -> Array:
     """Return numbers with NaN for no value, or strings with None. column is the schema's, if there is one."""
-    column, values = column or {}, unwrapped(values)
+    column, values = column or {}, from_arrow_or_polars(values)
     dtype = (column.get("items", {}) if column.get("dtype") == "category" else column).get("dtype", "")
     if dtype in (*NESTED, "decimal"):
         write = str if dtype == "decimal" else json.dumps
@@ -66,7 +66,7 @@ def to_array(name: str, values: Any, column: Json | None = None) -> Array:
     if array.dtype.kind not in "OUSMmT":
         return array
     items = array.astype(object).ravel().tolist()
-    items = [None if is_missing(x) else plain(x) if is_written(x) else x for x in items]
+    items = [None if is_missing(x) else plain(x) if is_sent_as_text(x) else x for x in items]
     present = [x for x in items if x is not None]
     if all(isinstance(x, (numbers.Real, np.bool_, decimal.Decimal)) for x in present):
         return to_numbers(items, present, exactly=bool(WHOLE.fullmatch(dtype))).reshape(array.shape)
@@ -76,14 +76,14 @@ def to_array(name: str, values: Any, column: Json | None = None) -> Array:
     raise InvalidError(f"{name!r} holds {kinds}; send numbers or strings, in rows of one length")
 
 
-def is_written(value: Any) -> bool:
+def is_sent_as_text(value: Any) -> bool:
     """Whether a value is sent as its text."""
     kinds = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64)
     return isinstance(value, kinds) or type(value).__name__ in ("Period", "Interval")
 
 
 def to_numbers(items: list[Any], present: list[Any], *, exactly: bool) -> Array:
-    """With exactly, integers that a float would round keep their gaps in a mask."""
+    """With exactly, integers too large for a float are kept, and a mask marks the missing values."""
     exact = np.array(present)
     if len(present) == len(items) and exact.dtype != object:
         return exact
@@ -99,7 +99,7 @@ def index_columns(frame: Any) -> dict[Any, Any]:
     return {x.name if x.name is not None else f"level_{i}" if i else "index": x for i, x in enumerate(levels)}
 
 
-def columns_of(rows: Any, known: dict[str, Json], tell: Callable[[str], None]) -> Arrays | None:
+def columns_of(rows: Any, known: dict[str, Json], on_warning: Callable[[str], None]) -> Arrays | None:
     """Return the columns of rows that have names for them. known has the schema's, by name."""
     if isinstance(rows, Mapping):
         pairs = list(rows.items())
@@ -121,7 +121,9 @@ def columns_of(rows: Any, known: dict[str, Json], tell: Callable[[str], None]) -
     own = {name: name if name in known else name.replace(" ", "_") for name in given}
     required = {name for name, column in known.items() if not column.get("optional")}
     if required <= set(own.values()) and set() < (taken := {name for name in given if own[name] in known}) < set(given):
-        tell(f"the model does not take these columns, so they are not sent: {', '.join(sorted(given.keys() - taken))}")
+        on_warning(
+            f"the model does not take these columns, so they are not sent: {', '.join(sorted(given.keys() - taken))}"
+        )
         given = {name: values for name, values in given.items() if name in taken}
     return {name: to_array(name, values, known.get(own[name])) for name, values in given.items()}
 
@@ -151,7 +153,7 @@ def as_booster_reads(table: Array, columns: list[Json], platform: str | None) ->
     return table
 
 
-def unnamed(rows: Any, specs: list[Json], platform: str | None, columns: list[Json]) -> Arrays:
+def unnamed_inputs(rows: Any, specs: list[Json], platform: str | None, columns: list[Json]) -> Arrays:
     if hasattr(rows, "tocsr"):
         return {MATRIX: dense(rows, platform)}
     if len(columns) == 1 and (columns[0].get("dtype") in NESTED or is_pandas(rows)):
@@ -167,13 +169,13 @@ def unnamed(rows: Any, specs: list[Json], platform: str | None, columns: list[Js
         by_spec = len(names) == table.shape[1] > 1 and (boxed or not (platform in TABULAR or columns))
         if by_spec or (boxed and len({isinstance(x, str) for x in table.flat if not is_missing(x)}) > 1):
             names = names if by_spec else [str(i) for i in range(table.shape[1])]
-            described = columns if len(columns) == len(names) else [{}] * len(names)
-            return {name: to_array(name, table[:, i], described[i]) for i, name in enumerate(names)}
+            schemas = columns if len(columns) == len(names) else [{}] * len(names)
+            return {name: to_array(name, table[:, i], schemas[i]) for i, name in enumerate(names)}
     return {MATRIX: to_array("rows", table)}
 
 
-def takes_by_place(rows: Any, specs: list[Json], platform: str | None) -> bool:
-    """Whether a frame's labels mean nothing to the model, though the server would read 2, 0, 1 as places."""
+def takes_by_position(rows: Any, specs: list[Json], platform: str | None) -> bool:
+    """Whether a frame's labels mean nothing to the model, though the server would read 2, 0, 1 as positions."""
     if not hasattr(rows, "columns"):
         return False
     names = [spec["name"] for spec in specs]
@@ -189,28 +191,30 @@ def takes_by_place(rows: Any, specs: list[Json], platform: str | None) -> bool:
     )
 
 
-def to_inputs(rows: Any, described: Json, tell: Callable[[str], None]) -> Arrays:
-    specs, platform = described.get("inputs") or [], described.get("platform")
-    schema = (described.get("schema") or {}).get("columns", [])
+def to_inputs(rows: Any, signature: Json, on_warning: Callable[[str], None]) -> Arrays:
+    specs, platform = signature.get("inputs") or [], signature.get("platform")
+    schema = (signature.get("schema") or {}).get("columns", [])
     known = {str(column["name"]): column for column in schema if "name" in column}
     holds_dicts = len(schema) == 1 and not known and schema[0].get("dtype") in NESTED and not hasattr(rows, "columns")
     # A model with no schema may still name its columns, as an ONNX graph does.
     named = known or {spec["name"]: {} for spec in specs if len(specs) > 1 and not schema}
-    columns = None if holds_dicts else columns_of(rows := unwrapped(rows), named, tell)
-    inputs = unnamed(rows, specs, platform, schema) if columns is None else columns
+    columns = None if holds_dicts else columns_of(rows := from_arrow_or_polars(rows), named, on_warning)
+    inputs = unnamed_inputs(rows, specs, platform, schema) if columns is None else columns
     if platform in TABULAR or schema:
-        by_place = not known and takes_by_place(rows, specs, platform)
-        return {f"column {i}": array for i, array in enumerate(inputs.values())} if by_place else inputs
+        by_position = not known and takes_by_position(rows, specs, platform)
+        return {f"column {i}": array for i, array in enumerate(inputs.values())} if by_position else inputs
     if len(specs) == 1 and specs[0]["name"] not in inputs:
         arrays = list(inputs.values())
         stack = columns is not None and len(specs[0]["shape"]) == 2 and all(array.ndim == 1 for array in arrays)
         if stack or len(arrays) == 1:
             inputs = {specs[0]["name"]: np.column_stack(arrays) if stack else arrays[0]}
     by_name = {spec["name"]: spec for spec in specs}
-    return {name: fitted(name, array, by_name[name]) if name in by_name else array for name, array in inputs.items()}
+    return {
+        name: cast_to_spec(name, array, by_name[name]) if name in by_name else array for name, array in inputs.items()
+    }
 
 
-def fitted(name: str, array: Array, spec: Json) -> Array:
+def cast_to_spec(name: str, array: Array, spec: Json) -> Array:
     """Give an input the declared type and rank, but never by cutting a fraction off or wrapping around."""
     if array.ndim == 1 and spec["shape"][1:] == [1]:
         array = array[:, None]
@@ -226,7 +230,7 @@ def fitted(name: str, array: Array, spec: Json) -> Array:
     return converted
 
 
-def like(rows: Any, outputs: Arrays) -> Any:
+def to_result(rows: Any, outputs: Arrays) -> Any:
     """Several outputs give a dict of them, or a DataFrame if each is one column."""
     if not is_pandas(rows):
         values = {name: array.tolist() if isinstance(rows, (list, tuple)) else array for name, array in outputs.items()}

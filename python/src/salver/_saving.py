@@ -16,7 +16,7 @@ from . import _examples, _paths, _pickling, _warnings
 from .errors import InvalidError
 from .graph import Graph
 
-# What a booster's file lacks of its scikit-learn estimator. The server reads it from beside the model.
+# This file beside the model has the settings of a scikit-learn estimator that the booster's own file lacks.
 ESTIMATOR_FILE = "salver-estimator.json"
 WITHOUT_PYTHON = ("xgboost", "lightgbm", "onnx", "salver", "gguf")
 
@@ -72,10 +72,10 @@ def add_schema(saved: Saved, model: Any, example: Any) -> None:
     if schema:
         saved.files[(_paths.folder_of(saved.files) if stored else "") + _examples.FILE] = schema
     if saved.format == "sklearn" and not stored and (unknown := _examples.unknown_columns(model, schema)):
-        cure = "Give an example that has values in them" if schema else "Pass example=X.head(200)"
+        advice = "Give an example that has values in them" if schema else "Pass example=X.head(200)"
         _warnings.warn(
             f"{_warnings.UNKNOWN_TYPES}, as a step of your own reads them: {', '.join(unknown[:20])}. "
-            f"Each request then decides them, which can change answers. {cure}"
+            f"Each request then decides them, which can change answers. {advice}"
         )
     elif saved.format == "sklearn" and not (stored or schema) and hides_precision(model):
         _warnings.warn(f"{HIDDEN_PRECISION}. Pass example=X.head(200)")
@@ -117,7 +117,7 @@ def booster_file(format_name: str, booster: Any, estimator: dict[str, Any]) -> S
         raise InvalidError(f"a {type(booster).__name__} is no model; give the Booster or the estimator")
     if format_name == "xgboost":
         saved = Saved(format_name, {"model.ubj": bytes(booster.save_raw("ubj"))})
-    else:  # it stops at best_iteration, as predict does
+    else:  # model_to_string stops at best_iteration, as predict does
         saved = Saved(format_name, {"model.txt": booster.model_to_string().encode()})
     if estimator:
         saved.files[ESTIMATOR_FILE] = json.dumps({"formatVersion": 1, **estimator}).encode()

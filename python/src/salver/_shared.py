@@ -51,9 +51,9 @@ class Shared:
                         f"the requirements.txt of the model {model!r} has {line}, and that file does not move to the "
                         "location's root with it; give requirements=[...] with packages from an index"
                     )
-                own.setdefault(subject_of(line), []).append(line)
-        for subject, lines in own.items():
-            first, known = self.lines.setdefault(subject, (model, lines))
+                own.setdefault(requirement_key(line), []).append(line)
+        for key, lines in own.items():
+            first, known = self.lines.setdefault(key, (model, lines))
             if known != lines:
                 raise InvalidError(
                     f"the model {first!r} requires {', '.join(known)} and {model!r} requires {', '.join(lines)}, and a "
@@ -73,7 +73,7 @@ class Shared:
         return root
 
 
-def subject_of(line: str) -> str:
+def requirement_key(line: str) -> str:
     """Return the package and the marker that a line is about, or the whole of an option or a URL."""
     if not (package := re.match(r"([A-Za-z0-9][\w.-]*) ?($|[\[<>=!~;@])", line)):
         return line

@@ -1,4 +1,4 @@
-"""Turns the ways to name a model into a URI and a format."""
+"""Turns the model arguments of deploy and canary into a storage URI and a format, with an upload if needed."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -21,9 +21,9 @@ class Source:
     storage_options: Mapping[str, Any] | None
     requirements: list[str] | None
     example: Any = None
-    # These are known once the model is stored.
+    # The method store sets the fields below.
     engine: str = ""
-    exported_unasked: bool = False
+    auto_exported: bool = False
     stored: tuple[str, str] = ("", "")
     files: Collection[str] = ()
     runtime: str | None = None
@@ -40,8 +40,8 @@ class Source:
             models = [node.source["model"] for node in self.model.nodes.values() if node.source]
         return not any(model is None or _paths.is_path(model) for model in models)
 
-    def put(self, predictor: Json) -> None:
-        """Give a predictor what has been stored."""
+    def set_model_in(self, predictor: Json) -> None:
+        """Write the stored model or graph into a predictor's spec."""
         if self.nodes:
             _spec.set_graph(predictor, self.nodes)
         else:
@@ -49,17 +49,17 @@ class Source:
             if self.runtime:
                 _spec.model_of(predictor)["runtime"] = self.runtime
 
-    def mark(self, isvc: Json) -> None:
-        """Record whether the caller knows that the service has the format salver, and where MLflow is."""
+    def annotate(self, isvc: Json) -> None:
+        """Record on the service whether the SDK chose the format salver, and the address of MLflow."""
         predictor = isvc["spec"]["predictor"]
         _registry.pass_tracking(_spec.model_of(predictor), _spec.uris_of(predictor))
-        if self.exported_unasked:
+        if self.auto_exported:
             isvc["metadata"].setdefault("annotations", {})[_spec.EXPORTED_FROM] = _spec.PICKLED
         elif (self.format or "").strip().lower() == _spec.EXPORTED:
             isvc["metadata"].get("annotations", {}).pop(_spec.EXPORTED_FROM, None)
 
     def with_multi_model(self, present: Json, fields: Mapping[str, Any]) -> dict[str, Any]:
-        """Return the fields with the multi_model that the model calls for. One model never replaces many unasked."""
+        """Return the fields with multi_model set for a dict. Refuse to replace many models with one by accident."""
         if _names.is_many(self.model):
             if not fields.get("multi_model", True):
                 raise InvalidError("a dict of models needs a multi-model service; leave multi_model out")
@@ -115,10 +115,10 @@ class Source:
                 raise InvalidError("example is stored beside the model: use salver.export, and upload its folder")
             if _registry.is_uri(self.storage_uri):
                 if (version := _registry.pinned(self.storage_uri)) != self.storage_uri:
-                    told = f"{self.storage_uri} is now {version}, so that is what the service gets."
-                    _display.say(told, shown=progress)
+                    message = f"{self.storage_uri} is now {version}, so that is what the service gets."
+                    _display.say(message, shown=progress)
                 return version, self.format or "mlflow"
-            format_name = self.format or (isvc and _formats.assumed_format(isvc, self.storage_uri))
+            format_name = self.format or (isvc and _formats.inherited_format(isvc, self.storage_uri))
             if not (format_name := format_name or _formats.format_of_uri(self.storage_uri)):
                 raise InvalidError('say what is stored there with format=, such as format="xgboost"')
             return self.storage_uri, format_name
@@ -128,7 +128,7 @@ class Source:
         from . import _locations, _native, _upload
 
         kept = _spec.pickled_model(present)
-        # The runtime's list says nothing of another image.
+        # The runtime's list of libraries does not apply to another image.
         other_image = fields.get("image", kept.get("image")) or fields.get(
             "runtime_version", kept.get("runtimeVersion")
         )
@@ -137,13 +137,15 @@ class Source:
         def versions() -> dict[str, str]:
             return {} if other_image else runtimes.libraries(runtime)
 
-        def obstacle() -> str | None:
-            return _formats.obstacle_in_spec(present, fields) or _formats.obstacle_in_cluster(runtimes, present)
+        def pickle_reason() -> str | None:
+            return _formats.pickle_reason_in_spec(present, fields) or _formats.pickle_reason_in_cluster(
+                runtimes, present
+            )
 
         if fields.get("multi_model") and not _names.is_many(self.model):
             saved = _locations.save_folder(self.model, self.format, self.requirements, self.example)
         else:
-            saved = _native.save(self.model, self.format, self.requirements, versions, self.example, obstacle)
+            saved = _native.save(self.model, self.format, self.requirements, versions, self.example, pickle_reason)
         self.engine, self.files = saved.engine, saved.files.keys()
-        self.exported_unasked = bool(saved.engine) and saved.format == _spec.EXPORTED and not self.format
+        self.auto_exported = bool(saved.engine) and saved.format == _spec.EXPORTED and not self.format
         return _upload.upload(saved.files, self.upload_to, self.storage_options or {}), saved.format

@@ -18,10 +18,10 @@ GRAPH = "graph"
 # The fields of a model that a graph has too.
 GRAPH_KEYS = {field.metadata["key"] for field in Graph.wire_fields()} & set(MODEL_FIELDS.values())
 ROLLOUT_FIELDS = {field.name: field.metadata["key"] for field in Rollout.wire_fields()}
-# What suits one format's runtime is unlikely to suit another's.
+# A change of format removes these fields, because they rarely suit another format's runtime.
 RUNTIME_FIELDS = ("runtime", "runtimeVersion", "image", "command")
 PICKLED, EXPORTED = "sklearn", "salver"
-# On a service whose model was exported unasked, this has the format that the caller would expect.
+# When the SDK chooses to export a model, this annotation holds the format that the caller would expect.
 EXPORTED_FROM = "serving.salver.dev/exported-from"
 
 
@@ -33,7 +33,7 @@ def check_fields(fields: Mapping[str, Any]) -> None:
 
 
 def rollout_of(given: Any) -> Json | None:
-    """Take the names of types.Rollout, or those of the YAML."""
+    """Return the rollout block as JSON. A dict may have the field names of types.Rollout or of the YAML."""
     if given is None or isinstance(given, Rollout):
         return None if given is None else given.to_dict()
     if not isinstance(given, Mapping):
@@ -49,7 +49,7 @@ def served_key(component: Json) -> str | None:
 
 
 def model_of(component: Json) -> Json:
-    """Return the component's model, after spelling any shorthand out. A graph has the container's fields too."""
+    """Return the component's model or graph, for editing. A shorthand such as xgboost: is expanded first."""
     key = served_key(component)
     if key is None:
         raise InvalidError("the service runs its own container, and has no model to change")
@@ -99,7 +99,7 @@ def set_graph(component: Json, nodes: list[Json]) -> None:
     if GRAPH not in component:
         component.pop("containers", None)
         component[GRAPH] = container_of(component.pop(model_key(component) or "", {}))
-        drop_best_iteration(component[GRAPH])  # it was for that one model
+        drop_best_iteration(component[GRAPH])  # the flag applied only to the replaced model
     component[GRAPH]["nodes"] = nodes
 
 
@@ -115,19 +115,19 @@ def set_model(component: Json, uri: str, format_name: str, *, uploaded: bool) ->
         model["modelFormat"] = {"name": format_name}
         for key in RUNTIME_FIELDS:
             model.pop(key, None)
-    if uploaded:  # a saved estimator ends there already
+    if uploaded:  # a saved estimator is already cut at its best iteration
         drop_best_iteration(model)
     model["storageUri"] = uri
 
 
 def set_fields(component: Json, fields: Mapping[str, Any], secret: str | None, service_account: str | None) -> None:
-    """None removes a field. A name that both have, such as security_context, is the container's."""
+    """None removes a field. A field of both pod and container, such as security_context, is set on the container."""
     for name, value in fields.items():
         if name == "env" and isinstance(value, Mapping):
             value = [{"name": key, "value": str(text)} for key, text in value.items()]
         if name == "rollout":
             value = rollout_of(value)
-        if name == "multi_model":  # history records no false, so a spec with one would never match its entry
+        if name == "multi_model":  # history omits false, so a spec with false would never match its entry
             value = value or None
         if GRAPH in component and value is not None and MODEL_FIELDS.get(name, "env") not in GRAPH_KEYS:
             raise InvalidError(f"{name} is for one model, and the service is a graph; leave it out")

@@ -16,8 +16,8 @@ EXTRAS = {"s3": "s3", "gs": "gcs", "az": "azure"}
 # fsspec has several names for a store, and a pod knows one.
 ALIASES = {"s3a": "s3", "gcs": "gs", "abfs": "az", "abfss": "az", "local": "file"}
 AZURE_HOST = re.compile(r"(?:([^@/]+)@)?([a-z0-9]+)\.(?:dfs|blob)\.core\.windows\.net/(.*)")
-# Small files go several at once, as their time is the store's latency. A large one would hold its parts in memory.
-AT_ONCE, SMALL_BYTES = 10, 16 << 20
+# Small files are uploaded in parallel to hide the store's latency. Large files go one at a time, to limit memory.
+PARALLEL, SMALL_BYTES = 10, 16 << 20
 
 
 def digest(files: Mapping[str, bytes | Path]) -> str:
@@ -60,7 +60,7 @@ def upload(files: Mapping[str, bytes | Path], destination: str, options: Mapping
 
     def send(name: str, content: bytes | Path) -> None:
         target = f"{folder}/{name}"
-        if is_there(store, target, size_of(content)):
+        if is_uploaded(store, target, size_of(content)):
             return
         if scheme == "file":  # in a bucket, this would create the bucket that a typo names
             store.makedirs(target.rpartition("/")[0], exist_ok=True)
@@ -69,13 +69,13 @@ def upload(files: Mapping[str, bytes | Path], destination: str, options: Mapping
         else:
             store.put_file(str(content), target)
 
-    # The first goes alone, so that one thread opens the connection and a wrong bucket fails once.
+    # The first file is uploaded alone, so that one thread opens the connection and a wrong bucket fails once.
     together = {name: content for name, content in list(files.items())[1:] if size_of(content) <= SMALL_BYTES}
     try:
         for name, content in files.items():
             if name not in together:
                 send(name, content)
-        with ThreadPoolExecutor(AT_ONCE) as threads:
+        with ThreadPoolExecutor(PARALLEL) as threads:
             list(threads.map(send, together, together.values()))
     except Exception as error:  # each store's library has exceptions of its own
         raise UnreachableError(f"the upload to {destination} failed: {type(error).__name__}: {error}") from error
@@ -100,8 +100,8 @@ def split_azure(path: str, options: Mapping[str, Any]) -> tuple[str, str | None]
     return f"{container}/{rest}" if container else rest, account
 
 
-def is_there(store: Any, target: str, size: int) -> bool:
+def is_uploaded(store: Any, target: str, size: int) -> bool:
     try:
         return bool(store.size(target) == size)
-    except OSError:  # it is absent, or these credentials may only write
+    except OSError:  # the file is absent, or these credentials may only write
         return False

@@ -13,12 +13,12 @@ from .types import Condition, InferenceService
 UNSEEN = "Waiting for the controller to see the change."
 
 
-class UsualTimeout(float):
-    """The default, which does not end a wait while a candidate is being judged. A timeout of the caller's does."""
+class DefaultTimeout(float):
+    """Marks the default timeout, which does not end a wait while a candidate is being judged."""
 
 
 def condition(isvc: InferenceService, kind: str) -> Condition | None:
-    """Return a condition only if it speaks of the current generation and annotations."""
+    """Return a condition only if it describes the current generation and annotations."""
     if not isvc.status or isvc.status.observed_generation != isvc.metadata.generation:
         return None
     annotations = isvc.metadata.annotations or {}
@@ -27,21 +27,21 @@ def condition(isvc: InferenceService, kind: str) -> Condition | None:
     return next((c for c in isvc.status.conditions or [] if c.type == kind), None)
 
 
-def asked_mode(isvc: InferenceService) -> str | None:
+def requested_mode(isvc: InferenceService) -> str | None:
     mode = (isvc.metadata.annotations or {}).get(MODE_ANNOTATION)
     return mode and mode.strip().lower()
 
 
 def is_ready(isvc: InferenceService) -> bool:
     ready = condition(isvc, "Ready")
-    # An older manager does not say which annotations it saw, so Ready may still speak of the old mode.
-    return bool(ready and ready.status == "True" and isvc.status and asked_mode(isvc) in (None, isvc.status.mode))
+    # An older manager does not say which annotations it saw, so Ready may still describe the old mode.
+    return bool(ready and ready.status == "True" and isvc.status and requested_mode(isvc) in (None, isvc.status.mode))
 
 
-def identity(isvc: InferenceService) -> Any:
-    """An autoscaler may change the scale at any time, and a person a rollout's limits."""
+def desired_state(isvc: InferenceService) -> Any:
+    """Return the spec and the mode, without the scale and the rollout's limits, which may change during a wait."""
     spec = {name: {k: x for k, x in part.items() if k not in KEPT_FIELDS} for name, part in isvc.spec.to_dict().items()}
-    return spec, asked_mode(isvc)
+    return spec, requested_mode(isvc)
 
 
 def wait(
@@ -56,23 +56,23 @@ def wait(
     name = wanted.metadata.name or ""
     progress, reason = Progress(name, shown), ""
 
-    def ends(isvc: InferenceService) -> bool:
+    def is_done(isvc: InferenceService) -> bool:
         nonlocal reason
-        if identity(isvc) != identity(wanted):
+        if desired_state(isvc) != desired_state(wanted):
             raise RolloutError(f"{name} was changed by someone else before it was ready", "Superseded")
         ready = condition(isvc, "Ready")
         reason, message = (ready.reason, ready.message) if ready else ("", UNSEEN)
         if is_ready(isvc):
             progress.show(f"Ready at {isvc.status and isvc.status.url}")
             return True
-        stopped = reason == "Stopped" and isvc.status is not None and asked_mode(isvc) in (None, isvc.status.mode)
+        stopped = reason == "Stopped" and isvc.status is not None and requested_mode(isvc) in (None, isvc.status.mode)
         if (condition(isvc, "Stalled") and not through_stalls) or (stopped and not may_stop):
             raise RolloutError(f"{name}: {reason}: {message}", reason)
         progress.show(UNSEEN if ready and ready.status == "True" else message)
         return stopped
 
     def changes() -> Iterator[InferenceService]:
-        services.get(name, namespace=wanted.metadata.namespace)  # a watch would say nothing of an absent service
+        services.get(name, namespace=wanted.metadata.namespace)  # a watch does not report a missing service
         again = True
         while again:
             again = False
@@ -80,11 +80,11 @@ def wait(
                 if event.type == "DELETED" or event.object.metadata.uid != wanted.metadata.uid:
                     raise NotFoundError(f"{name} was deleted before it was ready", 404)
                 yield event.object
-                again = again or (reason == "Judging" and isinstance(timeout, UsualTimeout))
+                again = again or (reason == "Judging" and isinstance(timeout, DefaultTimeout))
 
     try:
         for isvc in changes():
-            if ends(isvc):
+            if is_done(isvc):
                 return isvc
     finally:
         progress.close()

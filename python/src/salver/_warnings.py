@@ -12,7 +12,7 @@ IN_PYTHON = "Python serves the model, and not the native engine"
 
 
 def warn(message: str) -> None:
-    """Point at the user's own line."""
+    """Issue a ModelWarning that points at the first caller outside the SDK."""
     level, frame = 1, sys._getframe()
     while frame.f_back and Path(frame.f_code.co_filename).parent == Path(__file__).parent:
         level, frame = level + 1, frame.f_back

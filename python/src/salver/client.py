@@ -1,4 +1,4 @@
-"""The way in: one cluster, and one namespace by default."""
+"""The SDK's entry point: a client for one cluster, with a default namespace."""
 
 from __future__ import annotations
 
@@ -88,8 +88,8 @@ class Client:
         example is some rows as the model was trained on them, such as X.head(200). It gives each column its dtype,
         and every pod must answer it before it takes requests. The rows are stored beside the model.
 
-        A scikit-learn model is exported to the format salver, whose pods have no Python, if the salver program is at
-        hand and can convert it. format="sklearn" always uploads the pickle.
+        A scikit-learn model is exported to the format salver, whose pods have no Python, if the salver program is
+        installed and can convert it. format="sklearn" always uploads the pickle.
 
         A dict of models by name is served by one service: see Service.models. example is then one for all, or a
         dict with one for each. multi_model=True says that a folder or storage_uri holds many models.
@@ -99,7 +99,7 @@ class Client:
         If the service exists, the model takes all of its requests once it is ready, and settings that are not
         given stay. fields are those of types.Predictor and types.Model, such as min_replicas=0.
 
-        auth names a Secret, which keys() makes. Only callers who have a key in it then get in.
+        auth names a Secret, which keys() makes. The service then accepts only callers with a key in that Secret.
 
         With rollout={}, or a dict of limits, the model must first be judged beside the one that serves. The call
         waits for the verdict, and raises RolloutError if the model is rejected.
@@ -120,10 +120,10 @@ class Client:
 
         def change(isvc: Json) -> None:
             predictor = isvc["spec"]["predictor"]
-            source.put(predictor)
+            source.set_model_in(predictor)
             _spec.set_canary(predictor, None)
             _spec.set_fields(predictor, fields, secret, service_account)
-            source.mark(isvc)
+            source.annotate(isvc)
             if auth is not None:
                 isvc["spec"]["auth"] = {"secretName": auth}
             if mode is not None:
@@ -140,19 +140,19 @@ class Client:
             change(isvc)
             try:
                 return self.create(isvc, wait=wait, timeout=timeout)._show_report(source)
-            except ConflictError:  # it was made during the upload
+            except ConflictError:  # someone else created the service during the upload
                 service = self.get(name, namespace=namespace)
         return service._edit(change, wait, timeout)._show_report(source)
 
     def create(self, manifest: Manifest, *, wait: bool = False, timeout: float | None = TIMEOUT) -> Service:
         """Create one InferenceService from a typed object, a dict or a file."""
-        return Service(self, self.services.create(manifest))._settle(wait, timeout)
+        return Service(self, self.services.create(manifest))._maybe_wait(wait, timeout)
 
     def apply(
         self, manifest: Manifest, *, force: bool = True, wait: bool = False, timeout: float | None = TIMEOUT
     ) -> Service:
         """Create or update one InferenceService, by server-side apply."""
-        return Service(self, self.services.apply(manifest, force=force))._settle(wait, timeout)
+        return Service(self, self.services.apply(manifest, force=force))._maybe_wait(wait, timeout)
 
     def apply_all(self, manifest: Manifest, *, force: bool = True) -> builtins.list[Service]:
         """Apply every document of a file, of any kind, and return its InferenceServices."""

@@ -2,7 +2,7 @@
 
 
 class SalverError(Exception):
-    """The base of the others."""
+    """The base class of the SDK's exceptions."""
 
 
 class ApiError(SalverError):
@@ -22,7 +22,7 @@ class ConflictError(ApiError):
 
 
 class ForbiddenError(ApiError):
-    """The credentials are wrong, or lack the right."""
+    """The credentials are wrong, or lack the permission."""
 
 
 class InvalidError(ApiError, ValueError):

@@ -9,7 +9,7 @@ from typing import Any
 from . import _display, _names
 from .errors import InvalidError
 
-# An earlier export may be replaced, and nothing else is.
+# An export writes these files, so a later export may delete them. It deletes no others.
 WRITTEN = {
     *("model.pkl", "model.ubj", "model.txt", "model.onnx", "model.salver"),
     *("requirements.txt", "salver-estimator.json", "salver-schema.json"),
@@ -26,7 +26,7 @@ def export(
 ) -> Path:
     """Write the folder that Client.deploy would upload, for `salver serve` or a store of your own, and return it.
 
-    A scikit-learn model gets the format salver, which needs no Python, if the salver program is at hand and can
+    A scikit-learn model gets the format salver, which needs no Python, if the salver program is installed and can
     convert it. format="salver" makes anything else an error, and format="sklearn" always writes the pickle.
 
     example is some rows as the model was trained on them, such as X.head(200). They are stored in the folder.
@@ -41,7 +41,7 @@ def export(
     many = _names.is_many(model)
     saved = _native.save(model, format, requirements, dict, example)
     sources = {content.resolve() for content in saved.files.values() if isinstance(content, Path)}
-    # The root is one folder to check, and so is each of many models.
+    # Stale files are looked for in the root, and in each model's folder if there are many models.
     folders: dict[str, list[str]] = {"": list(saved.files)}
     for first, _, rest in (name.partition("/") for name in saved.files if many and "/" in name):
         folders.setdefault(first, []).append(rest)

@@ -52,8 +52,8 @@ class Graph:
         node = self.nodes[path[-1]]
         for name in (*node.calls, *filter(None, [node.fallback])):
             if name not in self.nodes:
-                told = unknown_name("the graph", str(name), map(str, self.nodes)).replace("no field", "no node")
-                raise InvalidError(f"node {path[-1]!r}: {told}")
+                message = unknown_name("the graph", str(name), map(str, self.nodes)).replace("no field", "no node")
+                raise InvalidError(f"node {path[-1]!r}: {message}")
             if name in path:
                 raise InvalidError(f"the nodes form a cycle: {' -> '.join([*path[path.index(name) :], name])}")
             if name not in reached:

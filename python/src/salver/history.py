@@ -11,7 +11,7 @@ from .types import InferenceService
 
 FORMAT_VERSION = 1
 SCALE_FIELDS = ("replicas", "minReplicas", "maxReplicas", "scaleMetric", "scaleTarget")
-# History leaves these out, and going back keeps today's.
+# History omits these fields, and a rollback keeps their current values.
 KEPT_FIELDS = (*SCALE_FIELDS, "rollout")
 CANARY = "canaryTrafficPercent"
 
@@ -99,7 +99,7 @@ def recorded(component: Json) -> Json:
 
 
 def restored(revision: Revision, current: Json) -> Json:
-    """Return a revision's spec at today's scale and with today's rollout block, but with no canary."""
+    """Return a revision's spec with the current scale and rollout block, but with no canary."""
     spec: Json = plain(revision.spec) | {key: current[key] for key in KEPT_FIELDS if key in current}
     if scaling := {key: value for key, value in current.get("annotations", {}).items() if is_scaling(key)}:
         spec["annotations"] = spec.get("annotations", {}) | scaling
@@ -107,7 +107,7 @@ def restored(revision: Revision, current: Json) -> Json:
 
 
 def rollback_component(isvc: Json, named: str | None) -> str:
-    """Return the component to roll back. A guess during another's rollout would roll a sound predictor back."""
+    """Return the component to roll back. While another component is in a rollout, the caller must name one."""
     if named:
         return named.lower()
     for other in ("transformer", "explainer"):
@@ -119,7 +119,7 @@ def rollback_component(isvc: Json, named: str | None) -> str:
 
 
 def rollback_target(revisions: list[Revision], isvc: Json, component: str, number: int | None) -> Revision:
-    """That is the baseline while the spec is something else, and otherwise the revision before it."""
+    """Return the revision to restore. By default it is the baseline, or the one before if the spec is the baseline."""
     name, spec = isvc["metadata"]["name"], isvc["spec"].get(component)
     if spec is None:
         raise InvalidError(f"{name} has no {component}")
@@ -127,14 +127,14 @@ def rollback_target(revisions: list[Revision], isvc: Json, component: str, numbe
         raise InvalidError(f"{name} has no history: none of its models has been ready yet")
     status: dict[str, Any] = isvc.get("status", {})
     observed = status.get("observedGeneration") == isvc["metadata"]["generation"]
-    # The status also knows a spec that is only spelt differently.
+    # The status's template hash also matches a spec that is equivalent but written differently.
     settled = recorded(spec) == recorded(revisions[-1].spec) or (
         observed and status.get("components", {}).get(component, {}).get("template") == revisions[-1].template
     )
-    # A rollback keeps today's keys, so a revision that only had others is no step back.
+    # A rollback keeps the current keys, so it skips revisions that differ only in their keys.
     earlier = [r for r in revisions[:-1] if r.spec != revisions[-1].spec or r.keys == revisions[-1].keys]
     if number is not None:
-        # Of two with one number, the later is the one that the status calls so.
+        # If two revisions have the same number, the status refers to the later one.
         target = next((revision for revision in reversed(revisions) if revision.number == number), None)
         if target is None:
             raise InvalidError(f"{name} has no revision {number}; it has {[r.number for r in revisions]}")

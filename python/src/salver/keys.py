@@ -25,7 +25,7 @@ SYNC_NOTE = "Running pods follow within the kubelet's sync period, usually a min
 
 
 def _clean(text: str) -> str:
-    """Return a key as the server reads it, or "" if it is none."""
+    """Return a key as the server reads it, or "" if the text is not a valid key."""
     key = text.removeprefix("\ufeff").strip()
     return key if len(text) <= MAX_BYTES and re.fullmatch(r"[!-~]+", key) else ""
 
@@ -43,7 +43,7 @@ def _new_key() -> str:
 
 
 def _with_key(headers: Mapping[str, str], api_key: str | None) -> dict[str, str]:
-    """An Authorization header of the caller's own goes before the variable."""
+    """Return the headers with the API key. The caller's Authorization header overrides the environment variable."""
     if any(name.lower() == "authorization" for name in headers):
         if api_key:
             raise InvalidError("api_key and the header Authorization both give a key; leave one out")
@@ -70,16 +70,16 @@ class Keys:
         self._client, self._namespace, self._service = client, namespace, service
         try:
             auth = client.services.get(service, namespace=namespace).spec.auth
-        except NotFoundError:  # keys may come first, so that the service is never open
+        except NotFoundError:  # keys may be made before the service, so that the service is never unprotected
             auth = None
-        self._in_use = auth.secret_name if auth else None
-        self.secret: str = secret or self._in_use or f"{service}-keys"
+        self._active_secret = auth.secret_name if auth else None
+        self.secret: str = secret or self._active_secret or f"{service}-keys"
 
     def __repr__(self) -> str:
         return f"<Keys of {self._namespace}/{self._service}, in the Secret {self.secret}>"
 
     def _read(self, name: str) -> Json:
-        """Return one with no resourceVersion if there is none."""
+        """Return the Secret. If it does not exist, return an empty Secret with no resourceVersion."""
         try:
             found = self._client._kube.call("GET", _kube.path("v1", "secrets", self._namespace, name))
         except NotFoundError:
@@ -95,10 +95,10 @@ class Keys:
 
         _kube.until_no_conflict(attempt)
         unused = f" {self._service} does not ask for these keys until you deploy it with auth={self.secret!r}."
-        _display.say(f"{done} {SYNC_NOTE}{unused * (self.secret != self._in_use)}", shown=self._client.progress)
+        _display.say(f"{done} {SYNC_NOTE}{unused * (self.secret != self._active_secret)}", shown=self._client.progress)
 
-    def _own_in_use(self) -> str:
-        return _key_in(self._read(self._in_use)["data"], OWN) if self._in_use else ""
+    def _internal_key(self) -> str:
+        return _key_in(self._read(self._active_secret)["data"], OWN) if self._active_secret else ""
 
     def add(self, caller: str, *, rotate: bool = False) -> str:
         """Make a key for a caller, and return it. rotate replaces the key that the caller has."""
@@ -107,12 +107,12 @@ class Keys:
                 f"{caller!r} cannot be a caller's name; use letters, digits, '-', '_' and '.', and no '.' first"
             )
         # Pods of the old Secret and of the new one call each other while the service changes over.
-        own = (self._own_in_use() if self._in_use != self.secret else "") or _new_key()
-        key = own if caller == OWN else _new_key()
+        internal_key = (self._internal_key() if self._active_secret != self.secret else "") or _new_key()
+        key = internal_key if caller == OWN else _new_key()
 
         def edit(entries: Json) -> None:
             # Every entry would become a key, such as the region in a store's credentials.
-            if entries and OWN not in entries and self.secret != self._in_use and caller != OWN:
+            if entries and OWN not in entries and self.secret != self._active_secret and caller != OWN:
                 raise InvalidError(
                     f"the Secret {self.secret} has other entries, each of which would be a caller's key; "
                     f"name another Secret or, if they are keys, first add({OWN!r})"
@@ -123,7 +123,7 @@ class Keys:
                 raise InvalidError(f"{caller} has no key in the Secret {self.secret}, so there is none to rotate")
             entries[caller] = base64.b64encode(key.encode()).decode()
             if not _key_in(entries, OWN):
-                entries[OWN] = base64.b64encode(own.encode()).decode()
+                entries[OWN] = base64.b64encode(internal_key.encode()).decode()
 
         self._change(edit, f"The Secret {self.secret} has a new key for {caller}.")
         return key

@@ -41,7 +41,7 @@ class _Base:
         from ._calls import Calls
 
         self.url, self.name = url, name
-        # This comes first, as Calls may refuse its arguments.
+        # The finalizer is registered first, so that the port-forward closes even if Calls raises.
         self._close_tunnel = weakref.finalize(self, _tunnel.close if _tunnel else lambda: None)
         headers = keys._with_key(headers or {}, api_key)
         self._calls = Calls(url, name, ingress, headers, timeout, _tunnel, _expected)
@@ -85,7 +85,7 @@ class Predictor(_Base):
 
         from ._parts import PARALLEL
 
-        # After an error, map starts no more of them.
+        # After an error, map starts no more flows.
         with ThreadPoolExecutor(PARALLEL) as threads:
             return list(threads.map(self._run, flows))
 
@@ -166,10 +166,10 @@ class AsyncPredictor(_Base):
         from ._parts import PARALLEL
 
         async def run(flow: Flow) -> Any:
-            async with turns:
+            async with slots:
                 return await self._run(flow)
 
-        turns = asyncio.Semaphore(PARALLEL)
+        slots = asyncio.Semaphore(PARALLEL)
         tasks = [asyncio.ensure_future(run(flow)) for flow in flows]
         try:
             return [await task for task in tasks]

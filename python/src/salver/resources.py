@@ -27,7 +27,7 @@ class Event(Generic[T]):
 
 
 class Resource(Generic[T]):
-    """The objects of one kind. A namespace that an object names goes before the client's."""
+    """The objects of one kind. An object's own namespace overrides the client's."""
 
     def __init__(self, kube: _kube.Kube, kind: type[T], namespace: str | None) -> None:
         self._kube, self._kind, self._namespace = kube, kind, namespace
@@ -94,7 +94,7 @@ class Resource(Generic[T]):
         namespace: str | None = None,
         timeout: float | None = None,
     ) -> Iterator[Event[T]]:
-        """Give what exists as ADDED, and then each change, until the timeout.
+        """Yield an ADDED event for each existing object, and then an event for each change, until the timeout.
 
         A watch that drops is resumed. After one that has expired, what changed meanwhile is given as events.
         """

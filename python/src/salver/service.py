@@ -22,7 +22,7 @@ from .resources import Resource
 from .types import ClusterServingRuntime, InferenceService, InferenceServiceSpec, InferenceServiceStatus, ServingRuntime
 
 Side = Literal["latest", "prev"]
-TIMEOUT: float = _waiting.UsualTimeout(600)
+TIMEOUT: float = _waiting.DefaultTimeout(600)
 PREDICTOR = "predictor"
 PROMOTE, RETRY = "serving.salver.dev/promote", "serving.salver.dev/retry"
 _P = TypeVar("_P", Predictor, AsyncPredictor)
@@ -49,7 +49,7 @@ class Service:
     """The service as it was last read. Its own changes and refresh() read it again."""
 
     def __init__(self, client: _Client, isvc: InferenceService, *, mode_changed: bool = False) -> None:
-        del mode_changed  # the status itself says which mode it speaks of
+        del mode_changed  # accepted only for compatibility, because the status names its own mode
         self._client = client
         self.object = isvc
         self.name: str = isvc.metadata.name or ""
@@ -98,7 +98,7 @@ class Service:
 
     def _update(self, isvc: InferenceService) -> Service:
         self.object = isvc
-        self.close()  # a connection that is kept open could stay with a pod or a mode that is leaving
+        self.close()  # an open connection could still lead to an old pod or the old mode
         return self
 
     def _reload(self) -> InferenceService:
@@ -112,7 +112,7 @@ class Service:
     def wait(self, timeout: float | None = TIMEOUT, *, through_stalls: bool = False) -> Service:
         """Return once the spec that this object holds is ready, in its mode.
 
-        A stall raises RolloutError at once. With through_stalls it is waited out, as for a model that is still being uploaded.
+        A stall raises RolloutError at once. With through_stalls the wait goes on, such as for an unfinished upload.
         Unless you give a timeout, the wait lasts as long as a judged rollout does.
         """
         return self._wait(timeout, through_stalls, may_stop=False)
@@ -131,18 +131,18 @@ class Service:
         self._ready_at = time.monotonic()
         return self
 
-    def _settle(self, wait: bool, timeout: float | None) -> Service:
+    def _maybe_wait(self, wait: bool, timeout: float | None) -> Service:
         return self._wait(timeout, False, may_stop=self.spec.predictor.replicas == 0) if wait else self
 
     def _edit(self, change: Callable[[Json], None], wait: bool, timeout: float | None) -> Service:
-        """Change the latest object, and start again if it has changed in the meantime."""
+        """Apply a change to the latest object, and retry on a conflict."""
 
         def attempt() -> None:
             change(isvc := self.refresh().object.to_dict())
             self._update(self._client.services.replace(isvc))
 
         _kube.until_no_conflict(attempt)
-        return self._settle(wait, timeout)
+        return self._maybe_wait(wait, timeout)
 
     def _show_report(self, source: Source) -> Service:
         """Show the engine and the warnings of a model that has just been deployed."""
@@ -151,7 +151,7 @@ class Service:
             internal_key = ""  # this key already works while the callers' new keys have not reached the pods
             if self.spec.auth:
                 with contextlib.suppress(SalverError):
-                    internal_key = self.keys()._own_in_use()
+                    internal_key = self.keys()._internal_key()
             api_key = internal_key or self._client._api_key
             return _report.fetch_state(self._client._kube, self.object, api_key, self.predictor)
 
@@ -182,7 +182,7 @@ class Service:
         if not self.history():
             raise InvalidError(f"{self.name} has never been ready, so a canary would take every request; wait() first")
         source = Source(model, upload_to, storage_uri, format, storage_options, requirements, example)
-        if stored := bool(model is not None or example is not None or storage_uri or upload_to or format):
+        if has_model := bool(model is not None or example is not None or storage_uri or upload_to or format):
             fields = source.with_multi_model(present, fields)
             runtimes = Runtimes(self._client.runtimes, self._client.cluster_runtimes, self.namespace)
             source.store(runtimes, self.object, fields, progress=self._client.progress)
@@ -191,21 +191,21 @@ class Service:
 
         def change(isvc: Json) -> None:
             predictor = isvc["spec"][PREDICTOR]
-            if stored:
-                source.put(predictor)
+            if has_model:
+                source.set_model_in(predictor)
             _spec.set_fields(predictor, fields, secret, service_account)
             _spec.set_canary(predictor, percent)
-            if stored:
-                source.mark(isvc)
+            if has_model:
+                source.annotate(isvc)
 
         self._edit(change, wait, timeout)
-        return self._show_report(source) if stored else self
+        return self._show_report(source) if has_model else self
 
     def promote(self, *, component: str = PREDICTOR, wait: bool = True, timeout: float | None = TIMEOUT) -> Service:
         """Give the candidate every request, whatever its share or its verdict."""
 
         def change(isvc: Json) -> None:
-            if component == PREDICTOR and (candidate := self._judged()):
+            if component == PREDICTOR and (candidate := self._pending_candidate()):
                 isvc["metadata"].setdefault("annotations", {})[PROMOTE] = candidate
             elif history.CANARY not in isvc["spec"].get(component, {}):
                 raise InvalidError(f"the {component} of {self.name} has no canary, so there is nothing to promote")
@@ -217,7 +217,7 @@ class Service:
         """Judge the candidate again, from the first step."""
 
         def change(isvc: Json) -> None:
-            if not (candidate := self._judged()):
+            if not (candidate := self._pending_candidate()):
                 raise InvalidError(
                     f"{self.name} has no candidate that is judged or rejected, so there is nothing to retry"
                 )
@@ -227,8 +227,8 @@ class Service:
 
         return self._edit(change, wait, timeout)
 
-    def _judged(self) -> str | None:
-        """Return the hash of the candidate that has no verdict in its favour."""
+    def _pending_candidate(self) -> str | None:
+        """Return the template hash of a candidate that is being judged or was rejected, or None."""
         if self.spec.predictor.rollout is None:
             return None
         if self.status.observed_generation != self.object.metadata.generation:
@@ -268,7 +268,9 @@ class Service:
         if rejected or not any(target.tag == "latest" for target in _routes.targets(self.object)):
             raise InvalidError(f"{self.name} has no canary that runs; use salver compare on the two models' files")
         limits |= {name: value for name, value in given.items() if value is not None}
-        return compare(self._kept("prev"), self._kept("latest"), rows, limits, model=model, output=output)
+        return compare(
+            self._cached_predictor("prev"), self._cached_predictor("latest"), rows, limits, model=model, output=output
+        )
 
     def rollback(
         self, to: int | None = None, *, component: str | None = None, wait: bool = True, timeout: float | None = TIMEOUT
@@ -286,16 +288,16 @@ class Service:
         return self._edit(change, wait, timeout)
 
     def restart(self, *, wait: bool = True, timeout: float | None = TIMEOUT) -> Service:
-        """Start new pods of the same spec, as after mending a Secret."""
+        """Start new pods of the same spec, such as after you correct a Secret."""
         stamp = {"serving.salver.dev/restarted-at": datetime.now(timezone.utc).isoformat()}
         return self._edit(
             lambda isvc: isvc["spec"][PREDICTOR].setdefault("annotations", {}).update(stamp), wait, timeout
         )
 
     def scale(self, replicas: int | None, *, wait: bool = True, timeout: float | None = TIMEOUT) -> Service:
-        """Pin the number of pods, as kubectl scale does. None gives it back to the autoscaler."""
+        """Pin the number of pods, as kubectl scale does. None returns control to the autoscaler."""
         patch = {"spec": {PREDICTOR: {"replicas": replicas}}}
-        return self._update(self._client.services.patch(self.name, patch, namespace=self.namespace))._settle(
+        return self._update(self._client.services.patch(self.name, patch, namespace=self.namespace))._maybe_wait(
             wait, timeout
         )
 
@@ -312,7 +314,7 @@ class Service:
         return Keys(self._client, self.namespace, self.name, secret)
 
     def logs(self, *, component: str = PREDICTOR, tail: int | None = None, previous: bool = False) -> str:
-        """Return each pod's log under its name. previous gives that of a container's run before its last crash."""
+        """Return each pod's log under its name. previous gives the log from before the container's last crash."""
         kube, spec, parts = self._client._kube, self.spec.to_dict().get(component, {}), []
         for pod in kube.pods(self.namespace, self.name, component):
             name = pod["metadata"]["name"]
@@ -320,13 +322,13 @@ class Service:
             try:
                 text = b"".join(kube.lines(_kube.path("v1", "pods", self.namespace, name) + "/log", 60, **query))
                 parts.append(f"==> {name} <==\n{text.decode(errors='replace')}")
-            except (InvalidError, NotFoundError) as error:  # it has not started, or has just gone
+            except (InvalidError, NotFoundError) as error:  # the pod has not started, or was just deleted
                 parts.append(f"==> {name} <==\n{error}\n")
         return "".join(parts)
 
     def models(self, *, side: Side | None = None) -> list[str]:
         """Return the names of the models that the service has. Pass one as model=."""
-        return self._kept(side).models()
+        return self._cached_predictor(side).models()
 
     def predict(
         self,
@@ -338,29 +340,32 @@ class Service:
         params: Mapping[str, Any] | None = None,
     ) -> Any:
         """Return what the model's own predict would. model picks one of many, and side one side of a canary."""
-        with self._calling(side, model) as predictor:
+        with self._predictor_for(side, model) as predictor:
             return predictor.predict(rows, model=model, output=output, params=params)
 
     def predict_proba(self, rows: Any, *, model: str | int | None = None, side: Side | None = None) -> Any:
-        with self._calling(side, model) as predictor:
+        with self._predictor_for(side, model) as predictor:
             return predictor.predict_proba(rows, model=model)
 
     def explain(self, rows: Any, *, model: str | int | None = None, side: Side | None = None) -> Any:
-        with self._calling(side, model) as predictor:
+        with self._predictor_for(side, model) as predictor:
             return predictor.explain(rows, model=model)
 
     @contextlib.contextmanager
-    def _calling(self, side: Side | None, model: str | int | None) -> Iterator[Predictor]:
-        """The server is asked first, as a single model may still serve while the spec says many."""
+    def _predictor_for(self, side: Side | None, model: str | int | None) -> Iterator[Predictor]:
+        """Explain a 404 that a missing model= causes.
+
+        The request is sent first, because a single model may still serve while the spec already has many.
+        """
         try:
-            yield self._kept(side)
+            yield self._cached_predictor(side)
         except PredictionError as error:
             if model is None and error.status == 404 and _spec.serves_many(self.spec.predictor.to_dict()):
-                names = _names.some(self.models(side=side)) or "none at present"
+                names = _names.abbreviated(self.models(side=side)) or "none at present"
                 raise InvalidError(f"{self.name} serves many models: say which with model=. It has {names}") from None
             raise
 
-    def _kept(self, side: Side | None) -> Predictor:
+    def _cached_predictor(self, side: Side | None) -> Predictor:
         if side not in self._predictors:
             self._predictors[side] = self.predictor(side)
         return self._predictors[side]
@@ -368,7 +373,7 @@ class Service:
     def predictor(self, side: Side | None = None, *, model: str | int | None = None, **options: Any) -> Predictor:
         """Return a prediction client of your own. The options are Predictor's, and port_forward.
 
-        model is the one of many that it calls, unless a call names another.
+        On a service with many models, model is the default for the client's calls.
 
         With an ingress, requests go there under the service's host name. Otherwise they go to the in-cluster
         address from a pod, and from outside to the external URL or, where there is none, through a port-forward.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 LIBRARIES = ("sklearn", "xgboost", "lightgbm")
-# These look at all rows together, or draw random numbers, even when they only transform or predict.
+# These steps look at all rows together, or draw random numbers, even when they only transform or predict.
 JOINT = ("NMF", "MiniBatchNMF", "IterativeImputer", "DummyClassifier")
 
 
@@ -85,7 +85,7 @@ HIDDEN_PRECISION = (
 
 
 def hides_precision(model: Any) -> bool:
-    """These steps do not show whether they got float32, and a threshold may lie on a value that they gave."""
+    """Whether a scaler that does not record its input's precision is combined with thresholds that depend on it."""
     inside = [step for _, step in parts(model)]
     scales = any(is_a(step, "StandardScaler", "PowerTransformer", "QuantileTransformer") for step in inside)
     splitters = ("XGBModel", "LGBMModel", "BaseDecisionTree", "BaseGradientBoosting", "BaseHistGradientBoosting")

@@ -9,10 +9,10 @@ from . import boosters
 from .columns import MAX_SEEN, Column, describe, is_missing, plain
 from .parts import LIBRARIES, changes_nothing, fields_of, is_a, is_step, library_of, works_on_numbers
 
-# These take objects of any kind, or may.
+# These steps accept, or may accept, objects of any type.
 INDIFFERENT = ("DummyClassifier", "DummyRegressor", "MissingIndicator")
 OPEN_ENDED = ("DictVectorizer", "FeatureHasher", "GaussianProcessClassifier", "GaussianProcessRegressor")
-# A step keeps these in the precision of its input.
+# A step stores these attributes in the precision of its input.
 PRECISE = ("data_min_", "max_abs_", "center_", "coef_", "components_")
 
 
@@ -30,15 +30,15 @@ class Evidence:
     found: Column | None = None
     # What stands for a missing value, if it held Python objects.
     missing: str | None = None
-    # A booster behind a step of the owner's has a category column of the same name.
+    # A booster behind a custom step has a category column of the same name.
     namesake: Column | None = None
-    # It reaches a LightGBM model that does not show which of its columns are categories.
+    # The column reaches a LightGBM model that does not show which of its columns are categories.
     unplaced: bool = False
 
     def column(self) -> Column:
         """Return the column as far as it is known."""
         found = self.found
-        # A step of the owner's may tell an integer from a float, which the libraries' steps do not.
+        # A custom step may tell an integer from a float, which the libraries' steps do not.
         if found and not (self.own and (found.is_whole or found.dtype in ("number", "object[float]"))):
             return replace(found, nullable=found.is_whole, missing=found.missing or self.missing)
         if self.numeric and not (self.own or self.namesake or self.missing):
@@ -218,7 +218,9 @@ class Reader:
         except TypeError:
             return
         levels = [plain(x) for x in values if not is_missing(x)]
-        if found.dtype is None or (column.missing and len(levels) < 2):  # an imputer's filling may be all that it saw
+        if found.dtype is None or (
+            column.missing and len(levels) < 2
+        ):  # the encoder may have seen only an imputed value
             column.missing = found.missing or column.missing
             return
         if found.dtype.startswith("float"):

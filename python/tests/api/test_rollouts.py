@@ -7,7 +7,7 @@ import pytest
 from conftest import manifest
 
 from salver import InvalidError, NotFoundError, RolloutError, WaitTimeoutError
-from salver._waiting import UsualTimeout
+from salver._waiting import DefaultTimeout
 
 
 def deploy(client, name, model, **options):
@@ -157,7 +157,7 @@ def test_a_judged_rollout_outlasts_the_usual_timeout_and_can_be_promoted_by_hand
     service.retry(wait=False)
 
     (promoting := threading.Timer(4, client.get(name).promote)).start()
-    assert served(service.wait(UsualTimeout(2))) == ["a", "b"]
+    assert served(service.wait(DefaultTimeout(2))) == ["a", "b"]
     promoting.join()
     assert service.rollback().spec.predictor.rollout.to_dict() == {"maxErrorPercent": 0.5, "minRequests": 9}
     with pytest.raises(InvalidError, match="nothing to retry"):

@@ -117,7 +117,7 @@ def test_many_models_are_all_exported_or_all_pickled(serve, tmp_path, caplog, mo
 
     assert endings(models | {"v1.2": OWN}) == {".pkl", ".json", ".txt"}
     assert 'the model "v1.2"' in caplog.text and "the step mine" in caplog.text
-    monkeypatch.setattr(_native, "MOST_MODELS", 1)
+    monkeypatch.setattr(_native, "MAX_MODELS", 1)
     assert endings(models) == {".pkl", ".json", ".txt"} and 'format="salver"' in caplog.messages[-1]
 
 
