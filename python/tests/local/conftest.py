@@ -129,7 +129,7 @@ def api(tmp_path):
     """Stands in for an API server, for objects that are hard to get from a real one.
 
     It answers from api.objects, by a path's last part, and refuses the rest. api.seen has (part, query, headers).
-    api.client is connected with a token.
+    An object that is None gets a 404. api.client is connected with a token.
     """
 
     class Handler(BaseHTTPRequestHandler):
@@ -138,19 +138,19 @@ def api(tmp_path):
             part = url.path.rpartition("/")[2]
             query = dict(parse_qsl(url.query))
             server.seen.append((part, query, self.headers))
-            if self.command == "PUT":
+            if self.command != "GET":
                 server.objects[part] = json.loads(self.rfile.read(int(self.headers["content-length"])))
             answer = server.objects.get(part, {"message": "forbidden"})
             if "labelSelector" in query and "items" in answer:
                 labels = {tuple(pair.split("=")) for pair in query["labelSelector"].split(",")}
                 answer = {"items": [item for item in answer["items"] if labels <= item["metadata"]["labels"].items()]}
             body = json.dumps(answer).encode()
-            self.send_response(200 if part in server.objects else 403)
+            self.send_response(404 if answer is None else 200 if part in server.objects else 403)
             self.send_header("content-length", str(len(body)))
             self.end_headers()
             self.wfile.write(body)
 
-        do_PUT = do_GET
+        do_PUT = do_POST = do_GET
 
         def log_message(self, *_: object) -> None:
             pass

@@ -15,7 +15,7 @@ def cluster(api):
     runtimes = [
         yaml.safe_load((ROOT / f"config/runtimes/{x}.yaml").read_text()) for x in ("python", "torch", "tensorflow")
     ]
-    api.objects |= {"servingruntimes": {"items": []}, "clusterservingruntimes": {"items": runtimes}}
+    api.objects |= {"m": None, "servingruntimes": {"items": []}, "clusterservingruntimes": {"items": runtimes}}
     return api
 
 
