@@ -3,10 +3,12 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from .errors import InvalidError
 
-# In order: each of these takes in the files around it.
+REQUIREMENTS = "requirements.txt"
+# A file with one of these names decides the format of its whole folder. The first match wins.
 MARKERS = {
     "MLmodel": "mlflow",
     "model.py": "python",
@@ -24,8 +26,16 @@ SUFFIXES = {
 }
 
 
+def is_path(model: Any) -> bool:
+    return isinstance(model, (str, os.PathLike))
+
+
+def bytes_of(content: bytes | Path) -> bytes:
+    return content if isinstance(content, bytes) else content.read_bytes()
+
+
 def files_of(path: Path) -> dict[str, Path]:
-    """Hidden files are left out, as the server would pass them over: they may be a .env or a .git."""
+    """Hidden files are left out, as the server ignores them: they may be a .env or a .git."""
     if path.is_file():
         return {path.name: path}
     if not path.is_dir():
@@ -52,7 +62,7 @@ def format_of(files: dict[str, Path]) -> str:
 
 
 def folder_of(files: Mapping[str, bytes | Path]) -> str:
-    """Return the start of the names of the files that lie beside the model, such as "v1/"."""
+    """Return the path prefix of the model's folder, such as "v1/"."""
     markers = [name for name in files if name.rpartition("/")[2] in MARKERS]
     models = [
         name

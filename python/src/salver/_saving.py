@@ -16,7 +16,7 @@ from . import _examples, _paths, _pickling, _warnings
 from .errors import InvalidError
 from .graph import Graph
 
-# What a booster's file lacks of its scikit-learn estimator. The server reads it from beside the model.
+# This file beside the model has the settings of a scikit-learn estimator that the booster's own file lacks.
 ESTIMATOR_FILE = "salver-estimator.json"
 WITHOUT_PYTHON = ("xgboost", "lightgbm", "onnx", "salver", "gguf")
 
@@ -40,7 +40,7 @@ def save(
     if isinstance(model, Graph):
         raise InvalidError("a graph is no file; deploy it, or export each of its models and name those in its YAML")
     wanted = format_name and format_name.strip().lower()
-    if is_path(model):
+    if _paths.is_path(model):
         files = _paths.files_of(Path(model).expanduser())
         saved = Saved(wanted or _paths.format_of(files), dict(files))
     else:
@@ -55,31 +55,27 @@ def save(
     return saved
 
 
-def is_path(model: Any) -> bool:
-    return isinstance(model, (str, os.PathLike))
-
-
 def add_requirements(saved: Saved, requirements: list[str] | None) -> None:
     if isinstance(requirements, (str, bytes, os.PathLike)):
         raise InvalidError('requirements takes a list of lines, such as ["numpy==2.3.0"]')
     if requirements:
         if saved.format in WITHOUT_PYTHON:
             raise InvalidError(f"{saved.format} is served with no Python, so requirements would have no effect")
-        saved.files["requirements.txt"] = "".join(f"{line}\n" for line in requirements).encode()
+        saved.files[_paths.REQUIREMENTS] = "".join(f"{line}\n" for line in requirements).encode()
 
 
 def add_schema(saved: Saved, model: Any, example: Any) -> None:
-    stored = is_path(model)
+    stored = _paths.is_path(model)
     if saved.format == "salver" and example is not None:
         raise InvalidError("an exported model has its schema inside it; give example= when you export the model")
     schema = None if example is None else _examples.write(None if stored else model, example, saved.format)
     if schema:
         saved.files[(_paths.folder_of(saved.files) if stored else "") + _examples.FILE] = schema
     if saved.format == "sklearn" and not stored and (unknown := _examples.unknown_columns(model, schema)):
-        cure = "Give an example that has values in them" if schema else "Pass example=X.head(200)"
+        advice = "Give an example that has values in them" if schema else "Pass example=X.head(200)"
         _warnings.warn(
             f"{_warnings.UNKNOWN_TYPES}, as a step of your own reads them: {', '.join(unknown[:20])}. "
-            f"Each request then decides them, which can change answers. {cure}"
+            f"Each request then decides them, which can change answers. {advice}"
         )
     elif saved.format == "sklearn" and not (stored or schema) and hides_precision(model):
         _warnings.warn(f"{HIDDEN_PRECISION}. Pass example=X.head(200)")
@@ -121,7 +117,7 @@ def booster_file(format_name: str, booster: Any, estimator: dict[str, Any]) -> S
         raise InvalidError(f"a {type(booster).__name__} is no model; give the Booster or the estimator")
     if format_name == "xgboost":
         saved = Saved(format_name, {"model.ubj": bytes(booster.save_raw("ubj"))})
-    else:  # it stops at best_iteration, as predict does
+    else:  # model_to_string stops at best_iteration, as predict does
         saved = Saved(format_name, {"model.txt": booster.model_to_string().encode()})
     if estimator:
         saved.files[ESTIMATOR_FILE] = json.dumps({"formatVersion": 1, **estimator}).encode()

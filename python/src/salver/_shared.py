@@ -7,7 +7,6 @@ from . import _names, _paths, _upload
 from .errors import InvalidError
 
 Files = dict[str, bytes | Path]
-REQUIREMENTS = "requirements.txt"
 # A line that names a file by a path relative to the requirements.txt.
 OWN_FILE = re.compile(
     r"(?!.*://)(\.|-[rcef]|--(requirement|constraint|editable|find-links)\b|[^/]\S*\.(whl|zip|tar\.gz)( |$))"
@@ -43,7 +42,7 @@ class Shared:
             )
 
     def take_requirements(self, model: str, content: bytes | Path) -> None:
-        text = (content if isinstance(content, bytes) else content.read_bytes()).decode("utf-8-sig", "replace")
+        text = _paths.bytes_of(content).decode("utf-8-sig", "replace")
         own: dict[str, list[str]] = {}
         for whole in re.sub(r"\\\r?\n", " ", text).splitlines():
             if line := " ".join(re.sub(r"(^|\s)#.*", "", whole).split()):
@@ -52,9 +51,9 @@ class Shared:
                         f"the requirements.txt of the model {model!r} has {line}, and that file does not move to the "
                         "location's root with it; give requirements=[...] with packages from an index"
                     )
-                own.setdefault(subject_of(line), []).append(line)
-        for subject, lines in own.items():
-            first, known = self.lines.setdefault(subject, (model, lines))
+                own.setdefault(requirement_key(line), []).append(line)
+        for key, lines in own.items():
+            first, known = self.lines.setdefault(key, (model, lines))
             if known != lines:
                 raise InvalidError(
                     f"the model {first!r} requires {', '.join(known)} and {model!r} requires {', '.join(lines)}, and a "
@@ -68,11 +67,13 @@ class Shared:
                 raise InvalidError(f"the model {model!r} has the name of your module {module}; give the model another")
         root = {name: content for _, module in self.modules.values() for name, content in module.items()}
         if self.lines:
-            root[REQUIREMENTS] = "".join(f"{line}\n" for _, lines in self.lines.values() for line in lines).encode()
+            root[_paths.REQUIREMENTS] = "".join(
+                f"{line}\n" for _, lines in self.lines.values() for line in lines
+            ).encode()
         return root
 
 
-def subject_of(line: str) -> str:
+def requirement_key(line: str) -> str:
     """Return the package and the marker that a line is about, or the whole of an option or a URL."""
     if not (package := re.match(r"([A-Za-z0-9][\w.-]*) ?($|[\[<>=!~;@])", line)):
         return line

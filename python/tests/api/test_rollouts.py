@@ -6,8 +6,8 @@ import time
 import pytest
 from conftest import manifest
 
-from salver import InvalidError, NotFoundError, RolloutError, WaitTimeoutError, _routes
-from salver._waiting import UsualTimeout
+from salver import InvalidError, NotFoundError, RolloutError, WaitTimeoutError
+from salver._waiting import DefaultTimeout
 
 
 def deploy(client, name, model, **options):
@@ -125,7 +125,7 @@ def test_the_address_fits_where_the_client_is(client, name):
     client._kube.inside = True
     assert service.predictor().url == f"http://{name}.{client.namespace}.svc.cluster.local"
     assert service.predictor("latest").url == f"http://latest-{name}-predictor.{client.namespace}.svc.cluster.local"
-    assert _routes.arguments(service, None, {"ingress": "127.0.0.1:1"})["url"] == service.url
+    assert service.predictor(ingress="127.0.0.1:1").url == service.url
     with pytest.raises(InvalidError, match="cannot split"):
         service.predictor(port_forward=True)
 
@@ -157,7 +157,7 @@ def test_a_judged_rollout_outlasts_the_usual_timeout_and_can_be_promoted_by_hand
     service.retry(wait=False)
 
     (promoting := threading.Timer(4, client.get(name).promote)).start()
-    assert served(service.wait(UsualTimeout(2))) == ["a", "b"]
+    assert served(service.wait(DefaultTimeout(2))) == ["a", "b"]
     promoting.join()
     assert service.rollback().spec.predictor.rollout.to_dict() == {"maxErrorPercent": 0.5, "minRequests": 9}
     with pytest.raises(InvalidError, match="nothing to retry"):
