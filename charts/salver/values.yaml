@@ -2,8 +2,8 @@
 registry: ""
 tag: ""
 
-# The whole name of an image, in place of the above: manager, trees, onnx or python. Give the runtimes the
-# digests that "make images" prints, and an upgrade restarts only the pods whose image changed.
+# The whole name of an image, in place of the above: manager, trees, onnx, python, torch, tensorflow or gguf.
+# Give the runtimes the digests that "make images" prints, and an upgrade restarts only the pods whose image changed.
 images: {}
 
 # The mode of services with no serving.mode annotation: knative or raw.

@@ -24,7 +24,7 @@ func supervise(ctx context.Context, program string, command []string, port uint6
 	defer context.AfterFunc(ctx, func() {
 		log.Info("draining", "port", port)
 		for hasConnections(port) && running.Err() == nil {
-			time.Sleep(100 * time.Millisecond)
+			time.Sleep(500 * time.Millisecond) // each look costs the kernel several milliseconds
 		}
 		_ = server.Process.Signal(syscall.SIGTERM) // it may have ended by itself
 	})()

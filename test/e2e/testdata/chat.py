@@ -38,8 +38,9 @@ apart = sum(later - earlier > 0.002 for earlier, later in pairwise(times))
 assert apart > 70, f"only {apart} of {len(times)} chunks came by themselves"
 
 (old,) = pods()
-TOKENS, deleted_at, looked = 4000, None, 0.0
-for count, chunk in enumerate(stream(TOKENS)):
+tokens = min(7000, int(60 * len(times) / (times[-1] - times[0])))  # a minute or more
+deleted_at, looked = None, 0.0
+for count, chunk in enumerate(stream(tokens)):
     if count == 1:
         subprocess.run(["salver", "rollout", "restart", "m", "--wait=false"], check=True)
     if deleted_at is None and time.monotonic() > looked + 2:

@@ -38,11 +38,12 @@ out.add_chat_template(chat["chat_template"])
 
 names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
 for name, stored in load_file(folder / "model.safetensors").items():
-    weights = stored.astype(np.float16 if stored.ndim > 1 else np.float32)
+    weights = stored.astype(np.float32)
     # llama.cpp rotates neighbouring dimensions of a head, and transformers its two halves.
     if count := {"q_proj": heads, "k_proj": shared_heads}.get(name.split(".")[-2]):
         weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
-    out.add_tensor(names.get_name(name, try_suffixes=(".weight",)), weights)
+    kind = gguf.GGMLQuantizationType.Q8_0 if weights.ndim > 1 else gguf.GGMLQuantizationType.F32
+    out.add_tensor(names.get_name(name, try_suffixes=(".weight",)), gguf.quantize(weights, kind), raw_dtype=kind)
 out.write_header_to_file()
 out.write_kv_data_to_file()
 out.write_tensors_to_file()
