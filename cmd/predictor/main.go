@@ -7,14 +7,14 @@ import (
 	"os/signal"
 	"syscall"
 
-	// The image has no certificate store. SSL_CERT_FILE and AWS_CA_BUNDLE still take precedence.
-	_ "golang.org/x/crypto/x509roots/fallback"
-
 	"github.com/salver-dev/salver/predictors/container"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
+	if !container.StaysLocal(os.Args[1:]) {
+		addFallbackRoots()
+	}
 	err := container.Run(ctx, os.Args[1:])
 	stop()
 	if err != nil {

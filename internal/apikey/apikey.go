@@ -12,13 +12,16 @@ const MaxBytes = 4096
 
 var (
 	// These are the names that a Secret's entry can have, less those of hidden files.
-	callerName = regexp.MustCompile(`^[\w-][\w.-]{0,252}$`)
+	callerName = regexp.MustCompile(`^[\w-][\w.-]*$`)
 	oneWord    = regexp.MustCompile(`^[!-~]+$`)
 )
 
+// maxCaller is the longest key of a Secret.
+const maxCaller = 253
+
 // CheckCaller reports what is wrong with a caller's name.
 func CheckCaller(name string) error {
-	if !callerName.MatchString(name) {
+	if len(name) > maxCaller || !callerName.MatchString(name) {
 		return fmt.Errorf("%.64q cannot be a caller's name: use letters, digits, '-', '_' and '.', and no '.' first", name)
 	}
 	return nil

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -26,6 +28,16 @@ func CheckArgs(args []string) error {
 		return errors.New(failure.Message)
 	}
 	return err
+}
+
+// StaysLocal reports whether Run with those arguments is sure to need no TLS.
+func StaysLocal(args []string) bool {
+	if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
+		return false // parsing would print the help twice
+	}
+	s, err := parseSettings(args)
+	traces := slices.ContainsFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "OTEL_") })
+	return err == nil && !traces && s.Graph+s.Logger.URL+s.PredictorHost == "" && slices.Contains([]string{"", "file", contract.PVC}, contract.Store(s.URI))
 }
 
 // parseSettings reads the contract's variables, and then the flags that override them.

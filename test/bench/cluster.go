@@ -55,7 +55,44 @@ func benchCluster() []*result {
 	check(whole.Get(ctx, client.ObjectKey{Namespace: "default", Name: "s3-credentials"}, &secret))
 	check(c.Create(ctx, &corev1.Secret{ObjectMeta: meta(c.Name, secret.Name), Data: secret.Data}))
 	await("the namespace's account", pollReady, func() bool { return c.Read("default", &corev1.ServiceAccount{}) == nil })
-	return []*result{c.applyToReady(modes[0]), c.applyToReady(modes[1]), c.fromZero()}
+	results := []*result{c.applyToReady(modes[0]), c.applyToReady(modes[1])}
+	report("stages", c.stages())
+	return append(results, c.fromZero())
+}
+
+// stages says when each part of a new service in Knative mode is first seen. It has rounds of its own, as the looking costs time.
+func (c testCluster) stages() (results []*result) {
+	var (
+		ksvc     servingv1.Service
+		revision servingv1.Revision
+		route    servingv1.Route
+		isvc     v1beta1.InferenceService
+	)
+	stages := []struct {
+		title   string
+		reached func(name string) bool
+	}{
+		{"The Knative Service exists", func(name string) bool { return c.Read(name+"-predictor", &ksvc) == nil }},
+		{"Its revision is ready", func(name string) bool { return c.Read(name+"-predictor-00001", &revision) == nil && revision.IsReady() }},
+		{"The service's own Route exists", func(name string) bool { return c.Read(name, &route) == nil }},
+		{"The Knative Service is ready", func(name string) bool { return c.Read(name+"-predictor", &ksvc) == nil && ksvc.IsReady() }},
+		{"The Route is ready", func(name string) bool { return c.Read(name, &route) == nil && route.IsReady() }},
+		{"The address has answered, and the service is Ready", func(name string) bool { return c.Read(name, &isvc) == nil && isReady(&isvc) }},
+	}
+	for _, stage := range stages {
+		results = append(results, &result{Work: stage.title, Unit: seconds})
+	}
+	for round := range 2 * *repeats {
+		service, begin := newService(c.Name, fmt.Sprint("stages", round), modes[0]), time.Now()
+		check(c.Create(ctx, service))
+		for i, stage := range stages {
+			await(stage.title, pollReady, func() bool { return stage.reached(service.Name) })
+			results[i].add("Since the apply", time.Since(begin).Seconds())
+		}
+		check(c.Delete(ctx, service))
+		time.Sleep(3 * time.Second)
+	}
+	return results
 }
 
 // create returns the seconds until an object is ready.

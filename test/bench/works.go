@@ -94,10 +94,14 @@ func benchWhole(m *model, starts int) []*result {
 		if results = append(results, memory); m.name != "xgboost" {
 			return results
 		}
+		private := &result{Work: m.title() + ", the same without the pages of program files", Unit: mebibytes}
+		for _, s := range servers[:len(names)] {
+			private.add(s.name, withDescendants(s.cmd.Process.Pid, "RssAnon"))
+		}
 		oneRow := results[1]
 		share := &result{Work: m.title() + ", 1 row of JSON, as a share of the empty handler's rate", Unit: perSecond, Target: 0.55}
 		share.side(salver).Samples, share.side(empty).Samples = oneRow.side(salver).Samples, oneRow.side(empty).Samples
-		return append(results, share, benchLatency(servers, oneRow))
+		return append(results, private, share, benchLatency(servers, oneRow))
 	})
 }
 

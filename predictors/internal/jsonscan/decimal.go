@@ -52,10 +52,16 @@ func (s *Scanner) PlainNumber() (x float64, integer, ok bool) {
 }
 
 // AppendFloats reads a list that has only numbers, and null for NaN. Of any other it reads nothing.
+// The integer -0 is 0, as in Python.
 func (s *Scanner) AppendFloats(values []float64) (_ []float64, ok bool) {
 	data, before, out := s.data, s.pos, values
 	for more := s.take('['); more; {
-		x, end, _ := decimal(data, s.pos)
+		out, s.pos = appendShort(out, data, s.pos)
+		s.skipSpace()
+		x, end, integer := decimal(data, s.pos)
+		if integer && x == 0 {
+			x = 0
+		}
 		if end > 0 && end+1 < len(data) && data[end] == ',' {
 			if out, s.pos = append(out, x), end+1; data[end+1] == ' ' {
 				s.pos++
@@ -77,6 +83,52 @@ func (s *Scanner) AppendFloats(values []float64) (_ []float64, ok bool) {
 	}
 	s.pos = before
 	return values, false
+}
+
+// appendShort reads numbers for as long as each fits one word with its comma, as "-12.3456," does without its sign.
+// The next number's place then depends on a single load, and no branch depends on a number's length.
+func appendShort(out []float64, text []byte, at int) (_ []float64, end int) {
+	for at+10 <= len(text) && len(out) < cap(out) {
+		var negative uint64
+		if text[at] == '-' {
+			negative = 1
+		}
+		start := at + int(negative)
+		word := binary.LittleEndian.Uint64(text[start:]) ^ '0'*ones
+		others := notDigits(word)
+		// These are in bits: where the whole part ends, and where the number does.
+		whole := uint(bits.TrailingZeros64(others)) & 0x78
+		length, point := whole, uint(0)
+		if byte(word>>(whole%64)) == '.'^'0' {
+			length, point = uint(bits.TrailingZeros64(others&(others-1)))&0x78, 8
+		}
+		if whole == 0 || length == 64 || byte(word>>(length%64)) != ','^'0' || length == whole+8 || whole > 8 && byte(word) == 0 {
+			break
+		}
+		before := uint64(1)<<(whole%64) - 1
+		mantissa := eightDigits((word&before | word>>point&^before) << ((64 - length + point) % 64))
+		if mantissa|uint64(point) == 0 {
+			negative = 0
+		}
+		x := float64(int64(mantissa)) / exactTens[(length-whole-point)/8%32]
+		out = append(out, math.Float64frombits(math.Float64bits(x)|negative<<63))
+		if at = start + int(length/8) + 1; text[at] == ' ' {
+			at++
+		}
+	}
+	return out, at
+}
+
+const ones = 0x0101010101010101
+
+// notDigits marks the bytes above 9 with their top bit. A byte from 0x8a on may mark the next one too.
+func notDigits(word uint64) uint64 { return (word | (word + 0x76*ones)) & (0x80 * ones) }
+
+// eightDigits returns the number whose digits are the bytes of a word, from the lowest.
+func eightDigits(word uint64) uint64 {
+	word = (10*word + word>>8) & 0x00ff00ff00ff00ff
+	word = (100*word + word>>16) & 0x0000ffff0000ffff
+	return (10000*word + word>>32) & math.MaxUint32
 }
 
 // decimal reads the JSON number at an index, and returns where it ends. That is 0 for what it leaves to
@@ -138,15 +190,10 @@ func decimal(text []byte, at int) (x float64, end int, integer bool) {
 
 // moreDigits takes eight bytes at a time, and finds how many are digits with no branch.
 func moreDigits(text []byte, at int, mantissa uint64) (_ uint64, end int) {
-	const ones = 0x0101010101010101
 	for ; at+8 <= len(text); at += 8 {
 		word := binary.LittleEndian.Uint64(text[at:]) ^ '0'*ones
-		// A carry spoils only the bytes after one that is no digit.
-		n := bits.TrailingZeros64((word|(word+0x76*ones))&(0x80*ones)) / 8
-		word <<= 64 - 8*uint(n)
-		word = (10*word + word>>8) & 0x00ff00ff00ff00ff
-		word = (100*word + word>>16) & 0x0000ffff0000ffff
-		if mantissa = mantissa*tens[n] + (10000*word+word>>32)&math.MaxUint32; n < 8 {
+		n := bits.TrailingZeros64(notDigits(word)) / 8
+		if mantissa = mantissa*tens[n] + eightDigits(word<<(64-8*uint(n))); n < 8 {
 			return mantissa, at + n
 		}
 	}

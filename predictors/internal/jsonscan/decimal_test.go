@@ -45,23 +45,41 @@ func FuzzAppendFloats(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		check(t, text)
-		var want []float64
-		plain, fast := New([]byte("["+text+"]")), New([]byte("["+text+"]"))
-		err := plain.List(func(int) error {
-			if plain.Peek() == Null {
-				want = append(want, math.NaN())
-				return plain.Null()
-			}
-			word, err := plain.Number()
-			x, _ := strconv.ParseFloat(string(word), 64)
-			want = append(want, x)
-			return err
-		})
-		got, ok := fast.AppendFloats(nil)
-		if ok != (err == nil && len(want) > 0) || ok && (fast.pos != plain.pos || fmt.Sprint(got) != fmt.Sprint(want)) || !ok && fast.pos != 0 {
-			t.Fatalf("%q gave %v, %t; want %v, %v", text, got, ok, want, err)
-		}
+		checkList(t, text)
 	})
+}
+
+func checkList(t *testing.T, text string) {
+	var want []float64
+	plain, fast := New([]byte("["+text+"]")), New([]byte("["+text+"]"))
+	err := plain.List(func(int) error {
+		if plain.Peek() == Null {
+			want = append(want, math.NaN())
+			return plain.Null()
+		}
+		word, err := plain.Number()
+		x, _ := strconv.ParseFloat(string(word), 64)
+		if string(word) == "-0" {
+			x = 0
+		}
+		want = append(want, x)
+		return err
+	})
+	got, ok := fast.AppendFloats(make([]float64, 0, len(text)))
+	if ok != (err == nil && len(want) > 0) || ok && (fast.pos != plain.pos || fmt.Sprint(got) != fmt.Sprint(want)) || !ok && fast.pos != 0 {
+		t.Fatalf("%q gave %v, %t; want %v, %v", text, got, ok, want, err)
+	}
+}
+
+func TestListsOfShortNumbersEqualStrconv(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 200_000 {
+		text := make([]byte, 1+rng.IntN(12))
+		for i := range text {
+			text[i] = "00001234567899...--, e\xff"[rng.IntN(23)]
+		}
+		checkList(t, "1,"+string(text)+",-0, 12.5,1234567,8")
+	}
 }
 
 func BenchmarkFloats(b *testing.B) {

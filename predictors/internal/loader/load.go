@@ -120,7 +120,14 @@ func open(ctx context.Context, o Options, path string) (*Model, error) {
 	if l.folder != "" && (file.Format == modelfile.Python || file.Format == modelfile.ONNX) {
 		content = l.folder // their weights may be other files
 	}
-	if m.Digest, err = modelfile.Digest(content); err != nil {
+	if file.Format == modelfile.XGBoost || file.Format == modelfile.LightGBM {
+		// One read serves the digest and the engine.
+		l.content, err = os.ReadFile(file.Path)
+		m.Digest = modelfile.DigestOf(l.content)
+	} else {
+		m.Digest, err = modelfile.Digest(content)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if l.schema, err = l.readSchema(); err != nil {

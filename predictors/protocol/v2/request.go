@@ -195,12 +195,23 @@ func (r *reader) input() (t tensor.Tensor, err error) {
 		parameters oip.Parameters
 		values     jsondata.Values
 		nested     []int
+		// floats is set if the data is a flat list of numbers. The datatype may come later, and ask for them again.
+		floats []float64
+		data   jsonscan.Scanner
 	)
 	err = r.object(fields{
 		"name":       r.text(&spec.Name),
 		"datatype":   r.text((*string)(&spec.Datatype)),
 		"parameters": r.parameters(oip.OfInput, &parameters),
-		"data":       func() (err error) { nested, err = values.Read(r.Scanner); return err },
+		"data": func() (err error) {
+			if data = *r.Scanner; spec.Datatype == "" || isFloat(spec.Datatype) {
+				floats = r.floats()
+			}
+			if floats == nil {
+				nested, err = values.Read(r.Scanner)
+			}
+			return err
+		},
 		"shape": r.list("shape", func() error {
 			word, err := r.Number()
 			size, sizeErr := strconv.Atoi(string(word))
@@ -213,10 +224,18 @@ func (r *reader) input() (t tensor.Tensor, err error) {
 	if err = cmp.Or(err, oip.CheckSpec(spec, r.MaxNesting)); err != nil {
 		return t, err
 	}
+	if floats != nil && !isFloat(spec.Datatype) {
+		floats = nil
+		_, _ = values.Read(&data) // they have been read once
+	}
 	switch size := parameters.BinarySize; {
+	case size == nil && floats != nil:
+		if t, err = (tensor.Tensor{Name: spec.Name, Shape: spec.Shape, Data: floats}), oip.CheckCount(spec, len(floats)); spec.Datatype == tensor.FP32 {
+			t.Data = tensor.Singles(floats)
+		}
 	case size == nil:
 		t, err = r.fromValues(spec, &values, nested)
-	case values.Len() > 0:
+	case values.Len()+len(floats) > 0:
 		err = errors.New("it has both data and binary_data_size")
 	case *size > len(r.binary):
 		err = fmt.Errorf("its binary_data_size is %d, but %d bytes are left after the JSON, whose length the header %s must give", *size, len(r.binary), HeaderLength)
@@ -228,6 +247,19 @@ func (r *reader) input() (t tensor.Tensor, err error) {
 		return t, err
 	}
 	return t, parameters.Apply(t)
+}
+
+func isFloat(d tensor.Datatype) bool { return d == tensor.FP64 || d == tensor.FP32 }
+
+// floats returns nil, and reads nothing, unless a flat list of numbers comes next.
+func (r *reader) floats() []float64 {
+	if r.Peek() != jsonscan.List {
+		return nil
+	}
+	if floats, ok := r.AppendFloats(make([]float64, 0, r.Room())); ok {
+		return floats
+	}
+	return nil
 }
 
 func (r *reader) fromValues(spec tensor.Spec, values *jsondata.Values, nested []int) (tensor.Tensor, error) {
