@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/salver-dev/salver/predictors/internal/buffers"
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
 	"github.com/salver-dev/salver/predictors/internal/memory"
 )
@@ -119,7 +120,8 @@ func (x *exchange) readAll(source io.Reader, size int64) ([]byte, error) {
 			} else if err := x.hold.Grow(have + next); err != nil {
 				return nil, x.judgeStart(body, size, err)
 			}
-			body = append(make([]byte, 0, next), body...)
+			x.buffer = buffers.Bytes.Get(int(next))
+			body = append(x.buffer[:0:next], body...)
 		}
 		n, err := source.Read(body[len(body):cap(body)])
 		if body = body[:len(body)+n]; err == io.EOF && int64(len(body)) < most {

@@ -87,10 +87,10 @@ func (x *exchange) noteCompute(took time.Duration) {
 }
 
 // offerCopy passes on a sample of the requests that the model has answered, or has failed by its own fault.
-func (x *exchange) offerCopy(status int, took time.Duration) {
+func (x *exchange) offerCopy(status int, took time.Duration) (offered bool) {
 	ownFault := status == http.StatusInternalServerError || status == http.StatusGatewayTimeout
 	if !x.predicted || x.isCopy || status != http.StatusOK && !ownFault || !x.copier.Sample() {
-		return
+		return false
 	}
 	request := copies.Request{Path: x.r.URL.RequestURI(), Header: x.vouch(http.Header{requestIDHeader: {x.id}}, x.caller), Body: x.body}
 	if length := x.r.Header.Get(v2.HeaderLength); length != "" {
@@ -101,6 +101,7 @@ func (x *exchange) offerCopy(status int, took time.Duration) {
 		answer.Outputs = x.comparable()
 	}
 	x.copier.Offer(request, answer, took)
+	return true
 }
 
 // comparable returns the outputs as the caller sees them: V1 names no single output. A classifier whose classes

@@ -15,6 +15,7 @@ import (
 
 	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/predictors/engine"
+	"github.com/salver-dev/salver/predictors/internal/buffers"
 	"github.com/salver-dev/salver/predictors/internal/memory"
 	"github.com/salver-dev/salver/predictors/internal/registry"
 	"github.com/salver-dev/salver/predictors/telemetry"
@@ -74,6 +75,9 @@ type exchange struct {
 	served    []tensor.Tensor
 	compute   time.Duration
 	nameless  bool
+	// buffer holds the body, and table the numbers that a tree model was called with.
+	buffer []byte
+	table  []float64
 	// cancel and timers belong to the client's own timeouts.
 	cancel context.CancelCauseFunc
 	timers []*time.Timer
@@ -110,7 +114,9 @@ func (s *Server) handler(a api) handler {
 		x.sendAway(w, r)
 		if refused == nil || x.bodyRead || a.name == "grpc" {
 			a.write(x, answer, refused)
-			x.offerCopy(answer.status, took)
+			if copied := x.offerCopy(answer.status, took); refused == nil && !copied {
+				x.recycle()
+			}
 			return
 		}
 		x.release()
@@ -160,6 +166,14 @@ func (x *exchange) release() {
 	}
 	x.hold.Release()
 	x.releaseModel()
+}
+
+// recycle follows a successful answer. Only a tree model is sure to have finished with its input by then, and the payload log reads it later.
+func (x *exchange) recycle() {
+	if x.table != nil && x.payloads == nil {
+		buffers.Bytes.Put(x.buffer)
+		buffers.Floats.Put(x.table)
+	}
 }
 
 func (x *exchange) releaseModel() {

@@ -25,7 +25,9 @@ func (x *exchange) predict(inputs []tensor.Tensor, wanted []string, fallback str
 	} else if counts {
 		wanted = append(slices.Clip(wanted), engine.Usage)
 	}
-	x.predicted = true
+	if x.predicted = true; x.model.metadata.Encoded && x.model.metadata.Engine == engine.Native && len(inputs) == 1 {
+		x.table, _ = inputs[0].Data.([]float64)
+	}
 	compute := x.model.batcher.PredictTimed
 	// A batch's time is not the request's, and a batch could not say which services its rows have been through.
 	if x.isCopy || x.model.callsOthers && x.r.Header[contract.ViaHeader] != nil {

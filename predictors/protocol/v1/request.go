@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/salver-dev/salver/predictors/engine"
+	"github.com/salver-dev/salver/predictors/internal/buffers"
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
 	"github.com/salver-dev/salver/predictors/internal/jsonscan"
 	"github.com/salver-dev/salver/predictors/internal/schema"
@@ -104,7 +105,7 @@ func (d *Decoder) decode(body []byte, params *map[string][]byte) ([]tensor.Tenso
 		case d.holdsFrames(string(key), *json):
 			rows = &frames{instances{Decoder: d, json: json}}
 		case d.encoded:
-			rows = &table{Decoder: d, json: json, values: make([]float64, 0, room(body))}
+			rows = &table{Decoder: d, json: json, values: buffers.Floats.Get(room(body))}
 		case d.schema != nil && d.schema.Width == 0:
 			rows = &records{instances{Decoder: d, json: json, room: room(body)}}
 		default:

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/salver-dev/salver/predictors/internal/buffers"
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
 	"github.com/salver-dev/salver/predictors/internal/jsondata"
 	"github.com/salver-dev/salver/predictors/internal/jsonscan"
@@ -256,7 +257,7 @@ func (r *reader) floats() []float64 {
 	if r.Peek() != jsonscan.List {
 		return nil
 	}
-	if floats, ok := r.AppendFloats(make([]float64, 0, r.Room())); ok {
+	if floats, ok := r.AppendFloats(buffers.Floats.Get(r.Room())); ok {
 		return floats
 	}
 	return nil
