@@ -32,7 +32,7 @@ func (s *server) runTextPeer(port string) {
 	engine := map[string]string{infinityTorch: "torch", infinityONNX: "optimum"}[s.name]
 	s.forms = []string{openAIJSON}
 	s.cmd = onServerCore(filepath.Join(*infinity, "bin/infinity_emb"), "v2", "--model-id", s.model.path(), "--served-model-name", s.model.served,
-		"--engine", engine, "--device", "cpu", "--dtype", "float32", "--no-model-warmup",
+		"--engine", engine, "--pooling-method", "mean", "--device", "cpu", "--dtype", "float32", "--no-model-warmup",
 		"--host", "127.0.0.1", "--port", port, "--url-prefix", "/v1", "--log-level", "warning")
 	s.cmd.Dir = *outDir
 	s.cmd.Env = slices.Concat(s.cmd.Env, []string{"INFINITY_ANONYMOUS_USAGE_STATS=0", "DO_NOT_TRACK=1", "HF_HUB_OFFLINE=1"})

@@ -8,10 +8,10 @@ from salver_worker.arrays import Array, Arrays
 
 from .tokens import Encoded, Tokens
 
-# One more call to a network costs about as much as this many tokens.
-CALL_TOKENS = 12
-# This bounds a call's memory. Larger calls are no faster on a CPU.
-MAX_TOKENS = 1024
+# Each call reads all of the weights from memory, which takes about as long as computing this many tokens.
+CALL_TOKENS = 20
+# These bound a call's memory. Larger calls are no faster on a CPU.
+MAX_TEXTS, MAX_TOKENS = 64, 1024
 
 # It gives one entry for each text.
 Network = Callable[[list[Encoded]], Array]
@@ -27,18 +27,18 @@ def padded(texts: list[Encoded], pad_id: int) -> Arrays:
 
 
 def groups(lengths: list[int]) -> Iterator[list[int]]:
-    """Yield indexes, longest first. A group ends where its padding would cost more than another call."""
-    group: list[int] = []
-    padding = 0
-    for i in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
-        if group:
-            longest = lengths[group[0]]
-            padding += longest - lengths[i]
-            if padding > CALL_TOKENS or longest * (len(group) + 1) > MAX_TOKENS:
-                yield group
-                group, padding = [], 0
-        group.append(i)
-    yield group
+    """Yield the indexes in runs of similar length, cut so that the calls and the padding cost the least."""
+    order = sorted(range(len(lengths)), key=lengths.__getitem__)
+    # For the first so many texts, this has their least cost and where their last run starts.
+    best = [(0, 0)]
+    for end, index in enumerate(order, 1):
+        longest = max(1, lengths[index])
+        starts = range(max(0, end - max(1, min(MAX_TEXTS, MAX_TOKENS // longest))), end)
+        best.append(min((best[start][0] + CALL_TOKENS + (end - start) * longest, start) for start in starts))
+    end = len(order)
+    while end:
+        yield order[best[end][1] : end]
+        end = best[end][1]
 
 
 def ignores_neighbours(network: Network, tokens: Tokens) -> bool:
