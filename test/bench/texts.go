@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 )
@@ -19,8 +22,20 @@ const (
 func benchTexts() []*result {
 	m := readModel("all-MiniLM-L6-v2")
 	return withServers(m, []string{salver, kserveText, infinityTorch, infinityONNX}, func(servers []*server) []*result {
+		for _, s := range servers {
+			checkOneCore(s)
+		}
 		return []*result{benchWork(servers, work{"1 sentence, 16 connections", 1, manyConnections, openAIJSON, 1.5}, func() {})}
 	})
+}
+
+// checkOneCore is needed because a library can move its own threads, whatever taskset has said.
+func checkOneCore(s *server) {
+	for _, file := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", s.cmd.Process.Pid))) {
+		if status, err := os.ReadFile(file); err == nil && !bytes.Contains(status, []byte("Cpus_allowed_list:\t0\n")) {
+			panic(s.name + " has a thread on another core")
+		}
+	}
 }
 
 func (s *server) runTextPeer(port string) {
@@ -31,7 +46,8 @@ func (s *server) runTextPeer(port string) {
 	}
 	engine := map[string]string{infinityTorch: "torch", infinityONNX: "optimum"}[s.name]
 	s.forms = []string{openAIJSON}
-	s.cmd = onServerCore(filepath.Join(*infinity, "bin/infinity_emb"), "v2", "--model-id", s.model.path(), "--served-model-name", s.model.served,
+	s.cmd = onServerCore(filepath.Join(*infinity, "bin/python"), "-B", must(filepath.Abs("test/bench/peers/with_infinity.py")), "v2",
+		"--model-id", s.model.path(), "--served-model-name", s.model.served,
 		"--engine", engine, "--pooling-method", "mean", "--device", "cpu", "--dtype", "float32", "--no-model-warmup",
 		"--host", "127.0.0.1", "--port", port, "--url-prefix", "/v1", "--log-level", "warning")
 	s.cmd.Dir = *outDir

@@ -1,0 +1,18 @@
+"""Run Infinity's command, with ONNX Runtime on one thread. By default it would pin a second one to the load's core."""
+
+import onnxruntime
+
+original = onnxruntime.InferenceSession.__init__
+
+
+def on_one_thread(self, model, sess_options=None, *args, **keywords):
+    options = sess_options or onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    original(self, model, options, *args, **keywords)
+
+
+onnxruntime.InferenceSession.__init__ = on_one_thread
+
+from infinity_emb.cli import cli  # noqa: E402 - it must see the change
+
+cli()
