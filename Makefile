@@ -81,7 +81,7 @@ test-cgroup2: ## Bring the cluster up in an emulated machine with cgroup v2, and
 
 .PHONY: e2e
 e2e: ## Run the end-to-end suite on the real cluster (root); FOCUS=text picks specs
-	@hack/e2e --label-filter='!slow' $(SPECS)
+	@hack/e2e --label-filter='!slow && !chaos' $(SPECS)
 
 .PHONY: e2e-monitoring
 e2e-monitoring: ## Scale with KEDA, and run the dashboard's queries against Prometheus, on the real cluster (root, slow)
@@ -102,8 +102,8 @@ e2e-oldest: ## Run the end-to-end suite on Knative 1.15, in a new cluster (root)
 	@SALVER_OLDEST=1 hack/e2e --label-filter='!slow' $(SPECS)
 
 .PHONY: chaos
-chaos: ## Cause faults on the real cluster, under load (root); FOCUS=text picks scenarios, and SEED=N other moments
-	@hack/e2e --label-filter=chaos --seed=$(or $(SEED),1) --timeout=1h $(SPECS)
+chaos: ## Cause faults on the real cluster, under load (root); FOCUS=text picks scenarios, QUICK=1 the short ones, and SEED=N other moments
+	@hack/e2e --label-filter='chaos$(if $(QUICK), && !slow)' --seed=$(or $(SEED),1) --timeout=1h $(SPECS)
 
 .PHONY: soak
 soak: ## Watch the manager's and the predictor's memory, goroutines and files for ten minutes (root)

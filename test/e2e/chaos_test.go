@@ -14,7 +14,7 @@ import (
 
 var (
 	chaos = Label("chaos")
-	// slow keeps a scenario out of CI.
+	// slow keeps a spec out of CI, and a scenario out of make chaos QUICK=1.
 	slow = Label("slow")
 )
 

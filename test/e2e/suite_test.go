@@ -1,5 +1,5 @@
 // Package e2e tests Salver on the real cluster, with real models. Run it with "make e2e". The specs
-// in chaos_*_test.go cause faults: "make chaos" runs them all, and "make e2e" those that are not slow.
+// in chaos_*_test.go cause faults: "make chaos" runs those.
 package e2e
 
 import (

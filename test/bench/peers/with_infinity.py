@@ -1,5 +1,6 @@
 """Run Infinity's command, with ONNX Runtime on one thread. By default it would pin a second one to the load's core."""
 
+import torch  # noqa: F401, I001 - it needs the environment's C++ library, which ONNX Runtime would not load
 import onnxruntime
 
 original = onnxruntime.InferenceSession.__init__
