@@ -205,7 +205,7 @@ func (c *Config) validate() error {
 		problem = "the model has no location; set storageUri or " + contract.EnvStorageURI
 	case c.Format != "" && c.Graph == "" && !slices.Contains(Formats(), c.Format):
 		problem = fmt.Sprintf("the format %q is not supported; use one of %s", c.Format, strings.Join(Formats(), ", "))
-	case loader.IsCompanion(c.Format) != (c.PredictorHost != "") || c.PredictorHost == "" && c.ExplainerHost+c.PredictorProtocol != "":
+	case loader.IsRelay(c.Format) != (c.PredictorHost != "") || c.PredictorHost == "" && c.ExplainerHost+c.PredictorProtocol != "":
 		problem = "the formats transformer and explainer need --predictor-host, and no other takes it, --predictor-protocol or --explainer-host"
 	case !slices.Contains([]string{"", "v1", "v2"}, c.PredictorProtocol):
 		problem = fmt.Sprintf("the predictor can be called in v1 or v2, not %q; correct protocolVersion", c.PredictorProtocol)
@@ -246,7 +246,7 @@ func (c *Config) multiModelProblem() string {
 		return ""
 	}
 	switch limit := cmp.Or(c.MemoryLimit, memory.ContainerLimit()); {
-	case c.Format == modelfile.Python || loader.IsCompanion(c.Format):
+	case c.Format == modelfile.Python || loader.IsRelay(c.Format):
 		return fmt.Sprintf("the format %s runs a Python file of its own, so it cannot share a worker with other models; remove multiModel", c.Format)
 	case c.ModelMemory < 0 || c.ModelRefresh < 0 || c.ModelsInMetrics < 0:
 		return "--model-memory, --model-refresh and --models-in-metrics must not be negative"

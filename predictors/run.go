@@ -96,7 +96,7 @@ func serverOptions(ctx context.Context, c Config) (server.Options, error) {
 func loaderOptions(c Config) loader.Options {
 	return loader.Options{
 		Format: c.Format, Dir: c.Dir, Output: c.Output, ONNXRuntime: c.ONNXRuntime, Python: c.Python, BestIteration: c.BestIteration,
-		Requirements: c.Requirements, Workers: c.Workers, MaxUnpacked: c.MaxUnpacked, Timeout: c.Timeout, Patience: c.Limits.Patience(c.Timeout),
+		Requirements: c.Requirements, Workers: c.Workers, MaxUnpacked: c.MaxUnpacked, Timeout: c.Timeout, MaxQueueWait: c.Limits.Patience(c.Timeout),
 		Text: c.Text, NeverNative: c.NeverNative, PyfuncONNX: c.PyfuncONNX, Batches: c.Batching.MaxRows > 1, Memory: c.budget, Log: c.Log,
 		Relay: relay.Options{Name: c.Name, Predictor: c.PredictorHost, Explainer: c.ExplainerHost, Protocol: c.PredictorProtocol, Memory: c.budget},
 	}

@@ -28,13 +28,13 @@ type Server struct {
 	Header http.Header
 }
 
-// Refusal is an answer other than 200.
-type Refusal struct {
+// StatusError is an answer other than 200.
+type StatusError struct {
 	Status  int
 	Message string
 }
 
-func (r *Refusal) Error() string {
+func (r *StatusError) Error() string {
 	return strings.TrimSuffix(fmt.Sprintf("MLflow answered %d %s: %.300s", r.Status, http.StatusText(r.Status), r.Message), ": ")
 }
 
@@ -74,7 +74,7 @@ func (s *Server) Get(ctx context.Context, path string, query url.Values, into an
 	if response.StatusCode != http.StatusOK {
 		var said struct{ Message string }
 		_ = body.Decode(&said) // the status is enough
-		return &Refusal{response.StatusCode, said.Message}
+		return &StatusError{response.StatusCode, said.Message}
 	}
 	if err := body.Decode(into); err != nil {
 		return fmt.Errorf("%s does not answer as MLflow does: %w", s.URL.Host, err)
@@ -156,14 +156,14 @@ func (s *Server) locateInRun(ctx context.Context, r Reference) (string, error) {
 	var found []string
 	for _, output := range answer.Run.Outputs.Models {
 		model, err := s.logged(ctx, output.ID)
-		if refusal, ok := errors.AsType[*Refusal](err); err != nil && (!ok || refusal.Status != http.StatusNotFound) {
+		if failed, ok := errors.AsType[*StatusError](err); err != nil && (!ok || failed.Status != http.StatusNotFound) {
 			return "", err
 		} else if err == nil && model.Info.Name == r.Path && !slices.Contains(found, "models:/"+output.ID) {
 			found = append(found, "models:/"+output.ID)
 		}
 	}
 	if len(found) > 1 {
-		return "", &Refusal{http.StatusConflict, fmt.Sprintf("the run has logged %d models of that name; use one of %s", len(found), strings.Join(found, ", "))}
+		return "", &StatusError{http.StatusConflict, fmt.Sprintf("the run has logged %d models of that name; use one of %s", len(found), strings.Join(found, ", "))}
 	}
 	return append(found, strings.TrimRight(answer.Run.Info.URI+"/"+r.Path, "/"))[0], nil
 }

@@ -16,9 +16,9 @@ type Gate struct {
 	// Backlog, if it is set before the first Run, holds tasks back while it is pending.
 	Backlog Backlog
 
-	slots    chan struct{}
-	patience time.Duration
-	waiting  atomic.Int64
+	slots        chan struct{}
+	maxQueueWait time.Duration
+	waiting      atomic.Int64
 	// typical is a moving average of the tasks' nanoseconds.
 	typical atomic.Int64
 }
@@ -29,9 +29,9 @@ type Backlog interface {
 	Pending() bool
 }
 
-// NewGate returns a gate that refuses a task once it has waited for patience, or on arrival if that is likely.
-func NewGate(slots int, patience time.Duration) *Gate {
-	return &Gate{slots: make(chan struct{}, slots), patience: patience}
+// NewGate returns a gate that refuses a task once it has waited for maxQueueWait, or on arrival if that is likely.
+func NewGate(slots int, maxQueueWait time.Duration) *Gate {
+	return &Gate{slots: make(chan struct{}, slots), maxQueueWait: maxQueueWait}
 }
 
 // Waiting returns the number of tasks that have not started.
@@ -59,14 +59,14 @@ func (g *Gate) Run(ctx context.Context, task func() error) error {
 func (g *Gate) wait(ctx context.Context) error {
 	ahead := g.waiting.Add(1) - 1
 	defer g.waiting.Add(-1)
-	if time.Duration(ahead*g.typical.Load()/int64(cap(g.slots))) > g.patience {
+	if time.Duration(ahead*g.typical.Load()/int64(cap(g.slots))) > g.maxQueueWait {
 		return engine.ErrBusy
 	}
 	select {
 	case g.slots <- struct{}{}:
 		giveWay()
 		return nil
-	case <-time.After(g.patience):
+	case <-time.After(g.maxQueueWait):
 		return engine.ErrBusy
 	case <-ctx.Done():
 		return ctx.Err()
@@ -83,7 +83,7 @@ func (g *Gate) awaitBacklog(ctx context.Context) {
 	if g.Backlog == nil {
 		return
 	}
-	for range min(time.Duration(g.typical.Load()), g.patience, longest) / pause {
+	for range min(time.Duration(g.typical.Load()), g.maxQueueWait, longest) / pause {
 		if ctx.Err() != nil || !g.Backlog.Pending() {
 			return
 		}

@@ -93,14 +93,14 @@ func TestEachCallerGetsItsOwnAnswerWhateverItsNeighboursDo(t *testing.T) {
 		var callers sync.WaitGroup
 		for i := range 500 {
 			inputs := column(slices.Repeat([]float64{float64(i)}, 1+random.IntN(3))...)
-			kind, patience := random.IntN(12), time.Duration(random.IntN(900))*time.Millisecond
+			kind, timeout := random.IntN(12), time.Duration(random.IntN(900))*time.Millisecond
 			callers.Go(func() {
 				switch kind {
 				case 0:
 					_, err := r.Predict(t.Context(), column(-1))
 					g.Expect(err).To(MatchError("negative"))
 				case 1:
-					ctx, cancel := context.WithTimeout(t.Context(), patience)
+					ctx, cancel := context.WithTimeout(t.Context(), timeout)
 					defer cancel()
 					_, err := r.Predict(ctx, inputs)
 					g.Expect(err).To(MatchError(context.DeadlineExceeded))
@@ -165,7 +165,7 @@ func (p pendingUntil) Pending() bool { return time.Now().Before(time.Time(p)) }
 
 func TestATaskWaitsForTheBacklogWithinBounds(t *testing.T) {
 	const ms, never = time.Millisecond, time.Hour
-	for name, test := range map[string]struct{ typical, backlog, patience, timeout, want time.Duration }{
+	for name, test := range map[string]struct{ typical, backlog, maxQueueWait, timeout, want time.Duration }{
 		"no backlog":               {20 * ms, 0, never, never, 0},
 		"until it is read":         {20 * ms, 7 * ms, never, never, 7 * ms},
 		"as long as a task takes":  {20 * ms, never, never, never, 20 * ms},
@@ -176,7 +176,7 @@ func TestATaskWaitsForTheBacklogWithinBounds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				g, gate, start := NewWithT(t), NewGate(1, test.patience), time.Now()
+				g, gate, start := NewWithT(t), NewGate(1, test.maxQueueWait), time.Now()
 				gate.Backlog = pendingUntil(start.Add(test.backlog))
 				gate.typical.Store(int64(test.typical))
 				ctx, cancel := context.WithTimeout(t.Context(), test.timeout)

@@ -16,17 +16,17 @@ type connectionKey struct{}
 // backlog watches the HTTP/2 connection on which a request was last refused for overload. One goroutine reads all
 // requests of such a connection in order, so the next refusals wait in its socket, where Go's scheduler cannot see them.
 type backlog struct {
-	last atomic.Pointer[lastRefusal]
+	last atomic.Pointer[rejection]
 }
 
-type lastRefusal struct {
+type rejection struct {
 	connection net.Conn
 	at         time.Time
 }
 
-func (b *backlog) noteRefusal(r *http.Request) {
+func (b *backlog) noteRejection(r *http.Request) {
 	if connection, ok := r.Context().Value(connectionKey{}).(net.Conn); ok && r.ProtoMajor > 1 {
-		b.last.Store(&lastRefusal{connection, time.Now()})
+		b.last.Store(&rejection{connection, time.Now()})
 	}
 }
 

@@ -52,12 +52,12 @@ func TestWorkWaitsForUnreadRequestsOnlyUnderOverload(t *testing.T) {
 		}
 		g.Expect([]time.Duration{wait(), wait()}).To(HaveEach(BeZero()), "nothing was refused")
 
-		s.backlog.noteRefusal(request())
+		s.backlog.noteRejection(request())
 		g.Expect(wait()).To(BeNumerically(">", 0))
 		time.Sleep(overloadLasts)
 		g.Expect(wait()).To(BeZero(), "the overload is over")
 
-		s.backlog.noteRefusal(request())
+		s.backlog.noteRejection(request())
 		g.Expect(wait()).To(BeNumerically(">", 0))
 		g.Expect(connection.Read(make([]byte, 2))).To(Equal(1))
 		g.Expect(wait()).To(BeZero(), "all has been read")

@@ -86,7 +86,7 @@ func (x *exchange) inflate(source io.Reader, size int64, encoding string) ([]byt
 	default:
 		return nil, refuse(http.StatusUnsupportedMediaType, "the encoding %s is not supported; use gzip, deflate or none", excerpt.Quote(encoding))
 	}
-	if err := x.ticket.take(inflaterBytes, size); err != nil {
+	if err := x.reservation.take(inflaterBytes, size); err != nil {
 		return nil, err
 	}
 	inflated, err := inflate(http.MaxBytesReader(nil, io.NopCloser(source), x.limits.BodyBytes))
@@ -96,7 +96,7 @@ func (x *exchange) inflate(source io.Reader, size int64, encoding string) ([]byt
 	return x.readAll(inflated, unknownSize)
 }
 
-// readAll grows its buffer as bytes arrive, and takes each step from the ticket.
+// readAll grows its buffer as bytes arrive, and takes each step from the reservation.
 func (x *exchange) readAll(source io.Reader, size int64) ([]byte, error) {
 	// One byte more tells the end from an excess.
 	most, next := x.limits.BodyBytes+1, int64(4<<10)
@@ -112,13 +112,13 @@ func (x *exchange) readAll(source io.Reader, size int64) ([]byte, error) {
 			if next = max(next, 2*have); next > most/2 && (have > 0 || next > most) {
 				next = most
 			}
-			if err := x.ticket.take(next-have, size-have); err != nil {
+			if err := x.reservation.take(next-have, size-have); err != nil {
 				return nil, err
 			}
 			if have > 0 && size*3/2 > x.hold.Budget.Room() {
-				return nil, x.judgeStart(body, size, &memory.TooLarge{})
+				return nil, x.tooLargeFromPrefix(body, size, &memory.TooLarge{})
 			} else if err := x.hold.Grow(have + next); err != nil {
-				return nil, x.judgeStart(body, size, err)
+				return nil, x.tooLargeFromPrefix(body, size, err)
 			}
 			x.buffer = buffers.Bytes.Get(int(next))
 			body = append(x.buffer[:0:next], body...)
@@ -136,7 +136,7 @@ func (x *exchange) unreadable(err error) error {
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return x.limits.tooLarge()
 	}
-	if _, ok := errors.AsType[*refusal](err); ok || errors.Is(err, os.ErrDeadlineExceeded) {
+	if _, ok := errors.AsType[*statusError](err); ok || errors.Is(err, os.ErrDeadlineExceeded) {
 		return err
 	}
 	return refuse(http.StatusBadRequest, "the body could not be read: %v", err)

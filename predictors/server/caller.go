@@ -19,7 +19,7 @@ func (x *exchange) Forwarded() http.Header {
 	if via := x.r.Header[contract.ViaHeader]; via != nil {
 		header[contract.ViaHeader] = via
 	}
-	return x.vouch(header, x.caller)
+	return x.addCredentials(header, x.caller)
 }
 
 // Answered implements engine.Caller.
@@ -35,7 +35,7 @@ func (x *exchange) Answered(header http.Header) {
 // batchCaller is the engine.Caller of a batch, which is no one request's.
 type batchCaller struct{ *Server }
 
-func (b batchCaller) Forwarded() http.Header { return b.vouch(http.Header{}, contract.OwnKey) }
+func (b batchCaller) Forwarded() http.Header { return b.addCredentials(http.Header{}, contract.OwnKey) }
 func (batchCaller) Answered(http.Header)     {}
 
 // callersTimeout reads what Forwarded has written. It gives 0 for no timeout.

@@ -45,7 +45,7 @@ func (s *Server) copyHandlers() map[pattern]handler {
 // takeCopy answers a request that is marked as a copy.
 func (s *Server) takeCopy(w http.ResponseWriter, r *http.Request, p pattern, t target) {
 	w.Header()[copies.Header] = []string{s.options.Origin.Revision}
-	var refused *refusal
+	var refused *statusError
 	switch meant, handle := r.Header.Get(copies.Header), s.copyRoutes()[p]; {
 	case meant != s.options.Origin.Revision:
 		refused = refuse(http.StatusMisdirectedRequest, "the header %s marks a copy for the revision %s; remove it", copies.Header, excerpt.Quote(meant))
@@ -92,7 +92,7 @@ func (x *exchange) offerCopy(status int, took time.Duration) (offered bool) {
 	if !x.predicted || x.isCopy || status != http.StatusOK && !ownFault || !x.copier.Sample() {
 		return false
 	}
-	request := copies.Request{Path: x.r.URL.RequestURI(), Header: x.vouch(http.Header{requestIDHeader: {x.id}}, x.caller), Body: x.body}
+	request := copies.Request{Path: x.r.URL.RequestURI(), Header: x.addCredentials(http.Header{requestIDHeader: {x.id}}, x.caller), Body: x.body}
 	if length := x.r.Header.Get(v2.HeaderLength); length != "" {
 		request.Header.Set(v2.HeaderLength, length)
 	}

@@ -31,7 +31,7 @@ type api struct {
 	// answer reads the request and returns the reply to it.
 	answer func(*exchange) (reply, error)
 	// write sends the reply, or the refusal if there is one.
-	write func(*exchange, reply, *refusal)
+	write func(*exchange, reply, *statusError)
 }
 
 // exchange is one prediction, from its headers to its answer.
@@ -53,9 +53,9 @@ type exchange struct {
 	// oneOfMany is the name of a stored model, in a server of many.
 	oneOfMany string
 	// model is that of the lease.
-	lease  *registry.Lease[*model]
-	model  *model
-	ticket *ticket
+	lease       *registry.Lease[*model]
+	model       *model
+	reservation *reservation
 	// tokens is what a text model has read.
 	rows, tokens int
 	// weigh says what a body will take, size is what is known of that, and hold is the memory for it.
@@ -101,17 +101,17 @@ func (s *Server) handler(a api) handler {
 		x.giveUpAfter(callersTimeout(r.Header))
 
 		answer, err := x.run(a)
-		var refused *refusal
+		var refused *statusError
 		if err != nil {
-			refused = x.blame(err)
+			refused = x.toStatusError(err)
 			answer = refused.reply()
 		}
 		if answer.status == http.StatusTooManyRequests {
-			s.backlog.noteRefusal(r)
+			s.backlog.noteRejection(r)
 		}
 		took := time.Since(start)
 		x.record(a.name, metrics.of(x.oneOfMany), span, answer.status, took)
-		x.sendAway(w, r)
+		x.endKeepAlive(w, r)
 		if refused == nil || x.bodyRead || a.name == "grpc" {
 			a.write(x, answer, refused)
 			if copied := x.offerCopy(answer.status, took); refused == nil && !copied {
@@ -145,14 +145,14 @@ func (x *exchange) run(a api) (answer reply, err error) {
 	if x.hold.Budget = x.options.Memory; x.hold.Budget != nil {
 		x.ctx = context.WithValue(x.ctx, memory.HoldKey{}, &x.hold)
 	}
-	if x.ticket, err = x.admission.admit(); err != nil {
+	if x.reservation, err = x.admission.admit(); err != nil {
 		return reply{}, err
 	}
 	if answer, err = a.answer(x); x.model != nil && x.r.Header[contract.ViaHeader] != nil {
 		x.w.Header()[contract.SignatureHeader] = []string{x.model.digests()}
 	}
 	x.releaseModel() // a client that reads slowly must not keep it loaded
-	x.ticket.charge(len(answer.body))
+	x.reservation.charge(len(answer.body))
 	return answer, err
 }
 
@@ -160,9 +160,9 @@ func (x *exchange) release() {
 	for _, timer := range x.timers {
 		timer.Stop()
 	}
-	if x.ticket != nil {
-		x.ticket.release()
-		x.ticket = nil
+	if x.reservation != nil {
+		x.reservation.release()
+		x.reservation = nil
 	}
 	x.hold.Release()
 	x.releaseModel()
@@ -211,12 +211,12 @@ func (x *exchange) decode(decoder func() error) error {
 	})
 }
 
-func (x *exchange) blame(err error) *refusal {
+func (x *exchange) toStatusError(err error) *statusError {
 	if errors.Is(err, context.Canceled) && x.ctx.Err() != nil {
 		err = context.Cause(x.ctx)
 	}
 	if errors.Is(err, engine.ErrBusy) {
-		err = overloaded("its queue takes more than %s (--max-queue-wait)", x.patience())
+		err = overloaded("its queue takes more than %s (--max-queue-wait)", x.maxQueueWait())
 	}
 	if errors.Is(err, memory.ErrBusy) {
 		err = overloaded("other requests hold the memory that this one needs")
@@ -224,7 +224,7 @@ func (x *exchange) blame(err error) *refusal {
 	if large, ok := errors.AsType[*memory.TooLarge](err); ok {
 		return x.tooLarge(large)
 	}
-	if refused, ok := errors.AsType[*refusal](err); ok {
+	if refused, ok := errors.AsType[*statusError](err); ok {
 		return refused
 	}
 	if passed, ok := errors.AsType[*engine.StatusError](err); ok {

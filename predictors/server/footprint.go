@@ -105,11 +105,11 @@ func (x *exchange) admitBody(body []byte) error {
 		x.size.body = int64(len(body))
 		return nil
 	}
-	x.size = x.foresee(body)
+	x.size = x.estimate(body)
 	return x.hold.Grow(x.size.total(&x.model.metadata))
 }
 
-func (x *exchange) foresee(body []byte) footprint {
+func (x *exchange) estimate(body []byte) footprint {
 	f := x.weigh(body)
 	f.rows = f.cells / x.model.rowCells
 	f.results = f.rows * x.model.resultCells(x.r.URL.Query()["output"], x.options.Output)
@@ -166,7 +166,7 @@ func (m *model) resultCells(wanted []string, fallback string) (cells int64) {
 }
 
 // tooLarge says how much of the request would fit. It leaves a margin, as rows differ.
-func (x *exchange) tooLarge(large *memory.TooLarge) *refusal {
+func (x *exchange) tooLarge(large *memory.TooLarge) *statusError {
 	const margin = 0.85
 	size, advice := float64(x.size.body)*large.Share*margin, "send less at a time"
 	if rows := math.Floor(float64(x.rows) * large.Share * margin); x.rows > 0 && large.Share*float64(x.rows) >= 1 {
@@ -180,9 +180,9 @@ func (x *exchange) tooLarge(large *memory.TooLarge) *refusal {
 		x.hold.Budget, advice)
 }
 
-// judgeStart restates the refusal of a body that cannot even be read. Its start shows what the whole would need,
+// tooLargeFromPrefix restates the refusal of a body that cannot even be read. Its start shows what the whole would need,
 // and so whether it is worth sending again.
-func (x *exchange) judgeStart(start []byte, size int64, err error) error {
+func (x *exchange) tooLargeFromPrefix(start []byte, size int64, err error) error {
 	if len(start) == 0 {
 		return err
 	}
@@ -194,7 +194,7 @@ func (x *exchange) judgeStart(start []byte, size int64, err error) error {
 		}
 		return err
 	}
-	x.size = x.foresee(start)
+	x.size = x.estimate(start)
 	share := float64(x.hold.Budget.Room()) / float64(x.size.total(&x.model.metadata))
 	if errors.Is(err, memory.ErrBusy) && share*float64(len(start)) >= float64(size) {
 		return err

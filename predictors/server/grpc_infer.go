@@ -35,7 +35,7 @@ var grpcCodes = map[int]codes.Code{
 	http.StatusGatewayTimeout:        codes.DeadlineExceeded,
 }
 
-func (r *refusal) code() codes.Code {
+func (r *statusError) code() codes.Code {
 	if code, ok := grpcCodes[r.status]; ok {
 		return code
 	}
@@ -124,10 +124,10 @@ func (x *exchange) inferGRPC() (reply, error) {
 }
 
 // writeGRPC always puts the status in trailers: some proxies lose one that comes with the headers.
-func (x *exchange) writeGRPC(answer reply, refused *refusal) {
+func (x *exchange) writeGRPC(answer reply, refused *statusError) {
 	writeGRPCHeader(x.w)
 	if refused != nil {
-		writeGRPCRefusal(x.w, refused)
+		writeGRPCError(x.w, refused)
 		return
 	}
 	x.writeBody(answer.body)
@@ -143,7 +143,7 @@ func writeGRPCHeader(w http.ResponseWriter) {
 	w.WriteHeader(http.StatusOK)
 }
 
-func writeGRPCRefusal(w http.ResponseWriter, refused *refusal) {
+func writeGRPCError(w http.ResponseWriter, refused *statusError) {
 	header := w.Header()
 	header[http.TrailerPrefix+"Grpc-Status"] = []string{strconv.Itoa(int(refused.code()))}
 	// Clients refuse trailers past 8 KiB, and the escapes can triple a message.

@@ -77,7 +77,7 @@ func (g *services) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	g.grpc.ServeHTTP(w, r)
 }
 
-func (r *refusal) grpcError() error { return status.Error(r.code(), r.message) }
+func (r *statusError) grpcError() error { return status.Error(r.code(), r.message) }
 
 func (g *services) ServerLive(context.Context, *inference.ServerLiveRequest) (*inference.ServerLiveResponse, error) {
 	return &inference.ServerLiveResponse{Live: true}, nil

@@ -44,7 +44,7 @@ func (s *Server) authenticate(r *http.Request) bool {
 	return caller != ""
 }
 
-func (s *Server) refuseStranger(w http.ResponseWriter, r *http.Request, isGRPC bool) {
+func (s *Server) refuseUnauthenticated(w http.ResponseWriter, r *http.Request, isGRPC bool) {
 	s.metrics.Unauthenticated.Inc()
 	if s.options.AccessLog {
 		s.options.Log.Info("request", "status", http.StatusUnauthorized)
@@ -52,14 +52,14 @@ func (s *Server) refuseStranger(w http.ResponseWriter, r *http.Request, isGRPC b
 	w.Header().Set("Www-Authenticate", contract.KeyChallenge)
 	if isGRPC {
 		writeGRPCHeader(w)
-		writeGRPCRefusal(w, errNoKey)
+		writeGRPCError(w, errNoKey)
 		return
 	}
 	s.refuseUnread(w, r, func() { errNoKey.replyTo(r).write(w) })
 }
 
-// vouch lets a call to another of the service's pods in, on behalf of a caller.
-func (s *Server) vouch(header http.Header, caller string) http.Header {
+// addCredentials lets a call to another of the service's pods in, on behalf of a caller.
+func (s *Server) addCredentials(header http.Header, caller string) http.Header {
 	if s.keys != nil && s.keys.Own() != "" {
 		header.Set("Authorization", "Bearer "+s.keys.Own())
 		header.Set(contract.CallerHeader, caller)

@@ -68,27 +68,27 @@ type admission struct {
 	mu       sync.Mutex
 	requests int
 	bytes    int64
-	// outsize is the one request whose bytes do not count against the others.
-	outsize *ticket
+	// oversized is the one request whose bytes do not count against the others.
+	oversized *reservation
 }
 
 // smallBytes is the largest request that may use the last quarter of InFlightBytes.
 const smallBytes = 64 << 10
 
-// ticket is one request's part of an admission.
-type ticket struct {
+// reservation is one request's part of an admission.
+type reservation struct {
 	*admission
 	held int64
 }
 
-func (a *admission) admit() (*ticket, error) {
+func (a *admission) admit() (*reservation, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.requests >= a.Requests {
 		return nil, overloaded("%d requests are in flight (--max-requests)", a.requests)
 	}
 	a.requests++
-	return &ticket{admission: a}, nil
+	return &reservation{admission: a}, nil
 }
 
 func (a *admission) inFlight() (requests int, bytes int64) {
@@ -99,20 +99,20 @@ func (a *admission) inFlight() (requests int, bytes int64) {
 
 // take holds n more bytes, if there is room for all that are still expected. One large request at a time is
 // counted apart, so that no body within BodyBytes is refused for ever, and its upload gets no other refused.
-func (t *ticket) take(n, expected int64) error {
+func (t *reservation) take(n, expected int64) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	whole, most, others := t.held+max(n, expected), t.InFlightBytes, t.bytes-t.held
-	if t.outsize == nil && whole > most/2 {
-		t.outsize = t
+	if t.oversized == nil && whole > most/2 {
+		t.oversized = t
 	}
 	if whole > smallBytes {
 		most -= most / 4
 	}
-	if t.outsize != t && t.outsize != nil {
-		others -= t.outsize.held
+	if t.oversized != t && t.oversized != nil {
+		others -= t.oversized.held
 	}
-	if t.outsize != t && others+whole > most {
+	if t.oversized != t && others+whole > most {
 		return overloaded("%s of requests are in flight (--max-in-flight)", humanize.IBytes(uint64(t.bytes-t.held)))
 	}
 	t.bytes, t.held = t.bytes+n, t.held+n
@@ -120,16 +120,16 @@ func (t *ticket) take(n, expected int64) error {
 }
 
 // charge holds bytes that exist already.
-func (t *ticket) charge(n int) {
+func (t *reservation) charge(n int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.bytes, t.held = t.bytes+int64(n), t.held+int64(n)
 }
 
-func (t *ticket) release() {
+func (t *reservation) release() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.requests, t.bytes = t.requests-1, t.bytes-t.held; t.outsize == t {
-		t.outsize = nil
+	if t.requests, t.bytes = t.requests-1, t.bytes-t.held; t.oversized == t {
+		t.oversized = nil
 	}
 }

@@ -33,7 +33,7 @@ func (s *Server) newRegistry() *registry.Registry[*model] {
 	if many := s.options.Many; many != nil {
 		// Requests that wait for slow loads must leave room for those to other models.
 		o = registry.Options{
-			Source: many.Source, Capacity: many.Capacity, Refresh: many.Refresh, Patience: s.patience(), MaxWaiting: max(1, s.limits.Requests/2),
+			Source: many.Source, Capacity: many.Capacity, Refresh: many.Refresh, MaxQueueWait: s.maxQueueWait(), MaxWaiting: max(1, s.limits.Requests/2),
 			Observer: s.metrics.Loads(registry.Outcomes), Log: s.options.Log,
 		}
 		s.metrics.Gauge("models_loaded", "Models that are in memory.", func() int { n, _ := s.models.Size(); return n })
@@ -81,7 +81,7 @@ func (s *Server) LoadOne(ctx context.Context, names []string) (string, error) {
 func (s *Server) Close() { s.models.Close() }
 
 // refuseModel turns an error of the registry's into what the client is told. It returns nil for any other.
-func refuseModel(name string, err error) *refusal {
+func refuseModel(name string, err error) *statusError {
 	failed, isFailure := errors.AsType[*registry.LoadError](err)
 	switch {
 	case err == registry.ErrUnknown: //nolint:errorlint // one that wraps it has more to say

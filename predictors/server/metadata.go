@@ -30,7 +30,7 @@ func serverVersion() string {
 }
 
 // notReady says why the server, or a model of it that may be nil, takes no requests.
-func (s *Server) notReady(m *model) *refusal {
+func (s *Server) notReady(m *model) *statusError {
 	switch {
 	case s.draining.Load():
 		return refuse(http.StatusServiceUnavailable, "the server is shutting down")
@@ -42,7 +42,7 @@ func (s *Server) notReady(m *model) *refusal {
 	return nil
 }
 
-func readiness(body fields, refused *refusal) reply {
+func readiness(body fields, refused *statusError) reply {
 	if refused != nil {
 		body["ready"], body["error"] = false, refused.message
 		return jsonReply(http.StatusServiceUnavailable, body)

@@ -82,7 +82,7 @@ func (s *Server) becomeReady() {
 }
 
 // health says why the model cannot answer at the moment.
-func (m *model) health() *refusal {
+func (m *model) health() *statusError {
 	if monitored, ok := m.batcher.Engine.(engine.Monitored); ok {
 		if err := monitored.Health(); err != nil {
 			return refuse(http.StatusServiceUnavailable, "%v", err)

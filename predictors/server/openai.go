@@ -44,7 +44,7 @@ func textAPIs() []textAPI {
 func (s *Server) addOpenAIRoutes(routes map[pattern]route) {
 	for _, a := range textAPIs() {
 		handle := sync.OnceValue(func() handler {
-			return s.handler(api{a.name, a.answer, func(x *exchange, r reply, refused *refusal) {
+			return s.handler(api{a.name, a.answer, func(x *exchange, r reply, refused *statusError) {
 				if refused != nil {
 					r = refused.openAIReply()
 				}
@@ -56,7 +56,7 @@ func (s *Server) addOpenAIRoutes(routes map[pattern]route) {
 			routes[pattern{prefix: path}] = route{http.MethodPost, func(w http.ResponseWriter, r *http.Request, t target) { handle()(w, r, t) }}
 		}
 	}
-	routes[pattern{prefix: openAIPrefix + "/v1/models"}] = get(func(ctx context.Context, _ target) reply { return s.listOpenAI(ctx, (*refusal).openAIReply) })
+	routes[pattern{prefix: openAIPrefix + "/v1/models"}] = get(func(ctx context.Context, _ target) reply { return s.listOpenAI(ctx, (*statusError).openAIReply) })
 	routes[pattern{openAIModels, ""}] = get(func(ctx context.Context, t target) reply {
 		if _, refused := s.look(ctx, t); refused != nil {
 			return refused.openAIReply()
@@ -72,14 +72,14 @@ func isOpenAI(path string) bool {
 }
 
 // replyTo writes a refusal in the shape that a path's clients expect.
-func (r *refusal) replyTo(request *http.Request) reply {
+func (r *statusError) replyTo(request *http.Request) reply {
 	if isOpenAI(request.URL.Path) {
 		return r.openAIReply()
 	}
 	return r.reply()
 }
 
-func (r *refusal) openAIReply() reply {
+func (r *statusError) openAIReply() reply {
 	problem := fields{"message": r.message, "type": "invalid_request_error", "param": nil, "code": nil}
 	switch {
 	case r.status == http.StatusUnauthorized:
@@ -109,7 +109,7 @@ func (s *Server) openAIModel(name string) openAIModel {
 }
 
 // listOpenAI gives V1's list and OpenAI's in one object.
-func (s *Server) listOpenAI(ctx context.Context, write func(*refusal) reply) reply {
+func (s *Server) listOpenAI(ctx context.Context, write func(*statusError) reply) reply {
 	names, refused := s.modelNames(ctx)
 	if refused != nil {
 		return write(refused)
@@ -130,26 +130,26 @@ func (x *exchange) readText(task string, decode func(body []byte) (model string,
 		err = x.decoding.Run(x.ctx, func() (err error) {
 			name, err = decode(body)
 			x.logBody(payloadlog.Request, body, err)
-			return asRefusal(err)
+			return asStatusError(err)
 		})
 	}
 	if refused := x.check(target{name: cmp.Or(name, x.target.name)}); err == nil && refused != nil {
 		err = refused
 	}
-	if refused, ok := errors.AsType[*refusal](err); ok && refused.status == http.StatusNotFound {
-		return &refusal{status: refused.status, message: refused.message, param: "model"}
+	if refused, ok := errors.AsType[*statusError](err); ok && refused.status == http.StatusNotFound {
+		return &statusError{status: refused.status, message: refused.message, param: "model"}
 	} else if err != nil {
 		return err
 	}
 	if text := x.model.metadata.Text; text == nil || text.Task != task {
 		needs := map[string]string{engine.Embed: "an embedding model", engine.Rerank: "a cross-encoder"}[task]
-		return asRefusal(openai.Refuse("model", "%q does not %s; this route needs %s of the format huggingface, with no transformer or graph in front", x.target.name, task, needs))
+		return asStatusError(openai.Refuse("model", "%q does not %s; this route needs %s of the format huggingface, with no transformer or graph in front", x.target.name, task, needs))
 	}
 	return nil
 }
 
-// asRefusal takes an error that is the client's, or nil.
-func asRefusal(err error) error {
+// asStatusError takes an error that is the client's, or nil.
+func asStatusError(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -170,7 +170,7 @@ func (x *exchange) embed() (reply, error) {
 	}
 	inputs, err := request.Inputs(x.model.metadata.Text)
 	if err != nil {
-		return reply{}, asRefusal(err)
+		return reply{}, asStatusError(err)
 	}
 	return x.answerText(inputs, func(output tensor.Tensor) ([]byte, error) {
 		return request.Answer(x.target.name, x.model.metadata.Text, output, x.tokens)

@@ -13,20 +13,20 @@ import (
 const statusClientLeft = 499
 
 // refusal is an error that the client is given as it is.
-type refusal struct {
+type statusError struct {
 	status  int
 	message string
 	// param is the parameter at fault, on OpenAI's routes.
 	param string
 }
 
-func (r *refusal) Error() string { return r.message }
+func (r *statusError) Error() string { return r.message }
 
-func refuse(status int, format string, args ...any) *refusal {
-	return &refusal{status: status, message: fmt.Sprintf(format, args...)}
+func refuse(status int, format string, args ...any) *statusError {
+	return &statusError{status: status, message: fmt.Sprintf(format, args...)}
 }
 
-func (r *refusal) reply() reply { return jsonReply(r.status, fields{"error": r.message}) }
+func (r *statusError) reply() reply { return jsonReply(r.status, fields{"error": r.message}) }
 
 var errLoading = refuse(http.StatusServiceUnavailable, "the model is still loading")
 

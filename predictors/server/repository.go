@@ -33,7 +33,7 @@ type listed struct {
 }
 
 // list is call for a few callers at a time, as the list of a large location takes tens of megabytes.
-func (s *Server) list(ctx context.Context, do func(context.Context) error) *refusal {
+func (s *Server) list(ctx context.Context, do func(context.Context) error) *statusError {
 	return s.call(ctx, "", func(ctx context.Context) error {
 		select {
 		case s.listing <- struct{}{}:
@@ -45,7 +45,7 @@ func (s *Server) list(ctx context.Context, do func(context.Context) error) *refu
 	})
 }
 
-func (s *Server) index(ctx context.Context, onlyLoaded bool) (models []listed, _ *refusal) {
+func (s *Server) index(ctx context.Context, onlyLoaded bool) (models []listed, _ *statusError) {
 	models = []listed{}
 	refused := s.list(ctx, func(ctx context.Context) error {
 		states, err := s.models.Index(ctx)
@@ -70,7 +70,7 @@ func (s *Server) index(ctx context.Context, onlyLoaded bool) (models []listed, _
 	return models, refused
 }
 
-func (s *Server) modelNames(ctx context.Context) (names []string, refused *refusal) {
+func (s *Server) modelNames(ctx context.Context) (names []string, refused *statusError) {
 	if s.options.Many == nil {
 		return []string{s.options.Name}, nil
 	}
@@ -87,7 +87,7 @@ func (s *Server) listModels(ctx context.Context, _ target) reply {
 }
 
 // hint loads or unloads a model. A caller's own files and settings would come as parameters.
-func (s *Server) hint(ctx context.Context, name string, parameters []string, do func(context.Context, string) error) *refusal {
+func (s *Server) hint(ctx context.Context, name string, parameters []string, do func(context.Context, string) error) *statusError {
 	// Triton's clients always send this one, and no model here has dependents.
 	parameters = slices.DeleteFunc(parameters, func(key string) bool { return key == "unload_dependents" })
 	if len(parameters) > 0 {
@@ -144,7 +144,7 @@ func post[Body any](answer func(context.Context, target, Body) reply) route {
 
 func (s *Server) repositoryMethods() []grpc.MethodDesc {
 	return []grpc.MethodDesc{
-		method("RepositoryIndex", func(ctx context.Context, in *repository.RepositoryIndexRequest) (any, *refusal) {
+		method("RepositoryIndex", func(ctx context.Context, in *repository.RepositoryIndexRequest) (any, *statusError) {
 			models, refused := s.index(ctx, in.Ready)
 			out := &repository.RepositoryIndexResponse{}
 			for _, m := range models {
@@ -154,10 +154,10 @@ func (s *Server) repositoryMethods() []grpc.MethodDesc {
 			}
 			return out, refused
 		}),
-		method("RepositoryModelLoad", func(ctx context.Context, in *repository.RepositoryModelLoadRequest) (any, *refusal) {
+		method("RepositoryModelLoad", func(ctx context.Context, in *repository.RepositoryModelLoadRequest) (any, *statusError) {
 			return &repository.RepositoryModelLoadResponse{}, s.hint(ctx, in.ModelName, slices.Collect(maps.Keys(in.Parameters)), s.models.Load)
 		}),
-		method("RepositoryModelUnload", func(ctx context.Context, in *repository.RepositoryModelUnloadRequest) (any, *refusal) {
+		method("RepositoryModelUnload", func(ctx context.Context, in *repository.RepositoryModelUnloadRequest) (any, *statusError) {
 			return &repository.RepositoryModelUnloadResponse{}, s.hint(ctx, in.ModelName, slices.Collect(maps.Keys(in.Parameters)), s.models.Unload)
 		}),
 	}
@@ -167,7 +167,7 @@ func (s *Server) repositoryMethods() []grpc.MethodDesc {
 func method[Message any, In interface {
 	*Message
 	GetRepositoryName() string
-}](name string, answer func(context.Context, In) (any, *refusal)) grpc.MethodDesc {
+}](name string, answer func(context.Context, In) (any, *statusError)) grpc.MethodDesc {
 	return grpc.MethodDesc{MethodName: name, Handler: func(_ any, ctx context.Context, decode func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
 		in := In(new(Message))
 		if err := decode(in); err != nil {

@@ -20,7 +20,7 @@ func (s *Server) rest(name string, answer func(*exchange) (reply, error)) handle
 	return s.handler(api{name, answer, (*exchange).writeREST})
 }
 
-func (x *exchange) writeREST(r reply, _ *refusal) {
+func (x *exchange) writeREST(r reply, _ *statusError) {
 	r.writeHeader(x.w)
 	x.writeBody(r.body)
 }

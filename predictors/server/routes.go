@@ -34,7 +34,7 @@ func (s *Server) makeRoutes() map[pattern]route {
 		{prefix: ""}:                 always(fields{"status": "alive"}),
 		{prefix: "/metrics"}:         {http.MethodGet, func(w http.ResponseWriter, r *http.Request, _ target) { s.metrics.ServeHTTP(w, r) }},
 		{prefix: "/openapi.json"}:    get(s.openAPI),
-		{prefix: "/v1/models"}:       get(func(ctx context.Context, _ target) reply { return s.listOpenAI(ctx, (*refusal).reply) }),
+		{prefix: "/v1/models"}:       get(func(ctx context.Context, _ target) reply { return s.listOpenAI(ctx, (*statusError).reply) }),
 		{v1Models, ""}:               get(s.modelReady),
 		{v1Models, ":predict"}:       {http.MethodPost, s.rest("v1", (*exchange).predictV1)},
 		{v1Models, ":explain"}:       {http.MethodPost, s.rest("explain", (*exchange).explainV1)},
@@ -53,7 +53,7 @@ func (s *Server) makeRoutes() map[pattern]route {
 }
 
 func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
-	s.sendAway(w, r)
+	s.endKeepAlive(w, r)
 	isGRPC := r.ProtoMajor == 2 && r.Method == http.MethodPost && strings.HasPrefix(r.Header.Get("Content-Type"), "application/grpc")
 	if r.ContentLength != 0 && !isGRPC {
 		// net/http waits for the rest of a body that the handler does not read.
@@ -61,7 +61,7 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
 	}
 	path := strings.TrimSuffix(r.URL.Path, "/")
 	if s.keys != nil && !s.authenticate(r) && !isProbe(r, path, isGRPC) {
-		s.refuseStranger(w, r, isGRPC)
+		s.refuseUnauthenticated(w, r, isGRPC)
 		return
 	}
 	w.Header()[contract.RevisionHeader] = []string{s.options.Origin.Revision}
@@ -85,7 +85,7 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *Server) notFound(path string, t target) *refusal {
+func (s *Server) notFound(path string, t target) *statusError {
 	name := s.options.Name
 	switch refused, many := s.check(t), s.options.Many != nil; {
 	case refused != nil && (t.name == name || many && t.name != ""):
@@ -103,9 +103,9 @@ func (s *Server) notFound(path string, t target) *refusal {
 // openedKey is the context's key for when a connection was opened.
 type openedKey struct{}
 
-// sendAway ends keep-alive with an answer, which is a GOAWAY in HTTP/2. SetKeepAlivesEnabled
+// endKeepAlive ends keep-alive with an answer, which is a GOAWAY in HTTP/2. SetKeepAlivesEnabled
 // would close idle connections at once, under any request that is already on its way.
-func (s *Server) sendAway(w http.ResponseWriter, r *http.Request) {
+func (s *Server) endKeepAlive(w http.ResponseWriter, r *http.Request) {
 	opened, aging := r.Context().Value(openedKey{}).(time.Time)
 	if s.draining.Load() || (aging && time.Since(opened) > maxConnectionAge) {
 		w.Header().Set("Connection", "close")

@@ -139,12 +139,12 @@ func New(options Options) *Server {
 func nativeSlots() int { return 2 * runtime.GOMAXPROCS(0) }
 
 func (s *Server) newGate(slots int) *schedule.Gate {
-	gate := schedule.NewGate(slots, s.patience())
+	gate := schedule.NewGate(slots, s.maxQueueWait())
 	gate.Backlog = &s.backlog
 	return gate
 }
 
-func (s *Server) patience() time.Duration { return s.limits.Patience(s.options.Timeout) }
+func (s *Server) maxQueueWait() time.Duration { return s.limits.Patience(s.options.Timeout) }
 
 func (s *Server) queueDepth() int {
 	depth := s.decoding.Waiting() + s.explaining.Waiting()

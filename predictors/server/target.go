@@ -64,7 +64,7 @@ func cutSegment(path string) (first, rest string) {
 const maxName = 255
 
 // check refuses a target that cannot be here.
-func (s *Server) check(t target) *refusal {
+func (s *Server) check(t target) *statusError {
 	switch many := s.options.Many != nil; {
 	case !many && t.name != s.options.Name:
 		return refuse(http.StatusNotFound, "there is no model %s; the model here is %q", excerpt.Quote(t.name), s.options.Name)
@@ -77,7 +77,7 @@ func (s *Server) check(t target) *refusal {
 }
 
 // look returns a model to describe, and loads it if need be. It must not be called, as it has no lease.
-func (s *Server) look(ctx context.Context, t target) (m *model, refused *refusal) {
+func (s *Server) look(ctx context.Context, t target) (m *model, refused *statusError) {
 	if refused = s.check(t); refused != nil {
 		return nil, refused
 	}
@@ -93,7 +93,7 @@ func (s *Server) look(ctx context.Context, t target) (m *model, refused *refusal
 }
 
 // call runs what may have to wait for the store.
-func (s *Server) call(ctx context.Context, name string, do func(context.Context) error) *refusal {
+func (s *Server) call(ctx context.Context, name string, do func(context.Context) error) *statusError {
 	if !s.ready.Load() {
 		return errLoading
 	}
@@ -138,7 +138,7 @@ func (x *exchange) awaitLease(body []byte) error {
 	if x.namedInBody {
 		var err error
 		if x.target.name, err = openai.Model(body); err != nil {
-			return asRefusal(err)
+			return asStatusError(err)
 		}
 	} else if x.target.name == "" {
 		x.target.name, x.target.version = grpc.Target(body)

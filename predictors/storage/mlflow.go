@@ -44,10 +44,10 @@ func newMLflowSource(uri string) (source, error) {
 func (s mlflowSource) ask(ctx context.Context, d *download, call func(context.Context) error) error {
 	return d.retry(ctx, func(ctx context.Context, _ watcher) error {
 		err := call(ctx)
-		switch refusal, refused := errors.AsType[*mlregistry.Refusal](err); {
-		case !refused || mayPass(refusal.Status):
+		switch failed, refused := errors.AsType[*mlregistry.StatusError](err); {
+		case !refused || mayPass(failed.Status):
 			return err
-		case refusal.Status == http.StatusNotFound || refusal.Status == http.StatusBadRequest || refusal.Status == http.StatusConflict:
+		case failed.Status == http.StatusNotFound || failed.Status == http.StatusBadRequest || failed.Status == http.StatusConflict:
 			return failure(contract.ModelNotFound, "%v", err)
 		}
 		return failure(contract.AccessDenied, "%v; %s", err, mlflowCredentials)

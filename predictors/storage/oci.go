@@ -65,7 +65,7 @@ func (s ociSource) manifest(ctx context.Context, d *download) (manifest *v1.Mani
 	if err != nil {
 		return nil, nil, err
 	}
-	var refusal error
+	var loginErr error
 	for _, login := range logins {
 		err := d.retry(ctx, func(ctx context.Context, _ watcher) error {
 			found, err := remote.Get(s.Reference, registryOptions(ctx, login)...)
@@ -79,14 +79,14 @@ func (s ociSource) manifest(ctx context.Context, d *download) (manifest *v1.Mani
 			return manifest, login, err
 		}
 		// If any login was let in, a wrong tag is the likelier cause.
-		if !hasReason(refusal, contract.ModelNotFound) {
-			refusal = err
+		if !hasReason(loginErr, contract.ModelNotFound) {
+			loginErr = err
 		}
 	}
-	if hasReason(refusal, contract.AccessDenied) && logins[0] == authn.Anonymous {
-		refusal = failure(contract.AccessDenied, "access denied, and none of the imagePullSecrets has an entry for %s; check the repository, or add one", s.Context())
+	if hasReason(loginErr, contract.AccessDenied) && logins[0] == authn.Anonymous {
+		loginErr = failure(contract.AccessDenied, "access denied, and none of the imagePullSecrets has an entry for %s; check the repository, or add one", s.Context())
 	}
-	return nil, nil, refusal
+	return nil, nil, loginErr
 }
 
 func (s ociSource) fetch(ctx context.Context, d *download) (string, error) {

@@ -26,14 +26,14 @@ type files = map[string]string
 
 // fetch downloads over the remains of an earlier attempt. It returns what the path holds, with a
 // single file under the name ".".
-func fetch(t *testing.T, uri string, patience time.Duration) (files, error) {
+func fetch(t *testing.T, uri string, retryFor time.Duration) (files, error) {
 	t.Helper()
 	dir := t.TempDir()
 	if err := os.MkdirAll(filepath.Join(dir, "download", "model.json", "stale"), 0o755); err != nil {
 		t.Fatal(err)
 	}
 	var log bytes.Buffer
-	path, err := Fetch(t.Context(), uri, Options{Dir: dir, Patience: patience, Log: slog.New(slog.NewTextHandler(&log, nil))})
+	path, err := Fetch(t.Context(), uri, Options{Dir: dir, Patience: retryFor, Log: slog.New(slog.NewTextHandler(&log, nil))})
 	if strings.Contains(log.String(), secret) || err != nil && strings.Contains(err.Error(), secret) {
 		t.Errorf("a credential leaked: %v\n%s", err, &log)
 	}
@@ -72,9 +72,9 @@ func expectFiles(t *testing.T, uri string, want files) {
 	}
 }
 
-func expectFailure(t *testing.T, uri string, patience time.Duration, reason contract.Reason, text string) {
+func expectFailure(t *testing.T, uri string, retryFor time.Duration, reason contract.Reason, text string) {
 	t.Helper()
-	_, err := fetch(t, uri, patience)
+	_, err := fetch(t, uri, retryFor)
 	if failure, ok := errors.AsType[*contract.Failure](err); !ok || failure.Reason != reason || !strings.Contains(failure.Message, text) {
 		t.Errorf("%s: got %v, want %s with %q", uri, err, reason, text)
 	}

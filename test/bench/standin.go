@@ -32,7 +32,7 @@ func startStandIn(config *rest.Config, live client.Client) (cached client.Reader
 	check(builder.Complete(reconcile.Func(func(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 		objects, err := standin.List(ctx, mgr.GetCache(), client.MatchingFields{"service": request.Name})
 		if err == nil {
-			err = standin.Advance(ctx, live, objects, func(string) standin.Fate { return standin.Ready }, func(client.Object, []client.Object) {})
+			err = standin.Advance(ctx, live, objects, func(string) standin.Outcome { return standin.Ready }, func(client.Object, []client.Object) {})
 		}
 		return ctrl.Result{}, err
 	})))

@@ -21,14 +21,14 @@ import (
 type simulation struct {
 	ns harness.Namespace
 
-	mu    sync.Mutex
-	fates map[string]standin.Fate
+	mu       sync.Mutex
+	outcomes map[string]standin.Outcome
 	// splits are those that the routes were programmed with, since they were last taken.
 	splits []string
 }
 
 func simulate(ns harness.Namespace) *simulation {
-	s := &simulation{ns: ns, fates: map[string]standin.Fate{}}
+	s := &simulation{ns: ns, outcomes: map[string]standin.Outcome{}}
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { wait.UntilWithContext(ctx, s.step, 15*time.Millisecond) })
@@ -37,18 +37,18 @@ func simulate(ns harness.Namespace) *simulation {
 	return s
 }
 
-func (s *simulation) set(name string, fate standin.Fate) {
+func (s *simulation) set(name string, outcome standin.Outcome) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.fates[uri(name)] = fate
+	s.outcomes[uri(name)] = outcome
 }
 
-func (s *simulation) fate(uri string) standin.Fate {
+func (s *simulation) outcome(uri string) standin.Outcome {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch fate, ok := s.fates[uri]; {
+	switch outcome, ok := s.outcomes[uri]; {
 	case ok:
-		return fate
+		return outcome
 	case strings.Contains(uri, "broken"):
 		return standin.Failed
 	case strings.Contains(uri, "slow"):
@@ -60,7 +60,7 @@ func (s *simulation) fate(uri string) standin.Fate {
 // step starts over the next time, if it fails.
 func (s *simulation) step(ctx context.Context) {
 	objects, _ := standin.List(ctx, s.ns)
-	_ = standin.Advance(ctx, s.ns.Client, objects, s.fate, func(object client.Object, all []client.Object) {
+	_ = standin.Advance(ctx, s.ns.Client, objects, s.outcome, func(object client.Object, all []client.Object) {
 		if split, current := splitOf(object, all); current {
 			s.mu.Lock()
 			defer s.mu.Unlock()

@@ -56,7 +56,7 @@ func enter(c *cluster) {
 	})
 }
 
-// model is the spec of a model whose fate depends on its name; see simulation.fate.
+// model is the spec of a model whose outcome depends on its name; see simulation.outcome.
 func model(name string) string { return fmt.Sprintf("xgboost: {storageUri: %q}", uri(name)) }
 func uri(name string) string   { return "s3://models/" + name }
 

@@ -23,12 +23,15 @@ import (
 	"github.com/salver-dev/salver/pkg/deployer"
 )
 
-// Fate is what becomes of a model's pods.
-type Fate int
+// Outcome is what becomes of a model's pods.
+type Outcome int
 
-// The values of Fate.
+// Fate is the released name of Outcome.
+type Fate = Outcome
+
+// The values of Outcome.
 const (
-	Ready Fate = iota
+	Ready Outcome = iota
 	Loading
 	Failed
 )
@@ -48,14 +51,14 @@ func URI(pod corev1.PodSpec) string {
 
 // Settle is Step with every model ready.
 func Settle(objects []client.Object) []client.Object {
-	return Step(objects, func(string) Fate { return Ready })
+	return Step(objects, func(string) Outcome { return Ready })
 }
 
 // Step sets the status of one namespace's objects in place, and returns those that should then exist.
-func Step(objects []client.Object, fate func(uri string) Fate) []client.Object {
+func Step(objects []client.Object, outcome func(uri string) Outcome) []client.Object {
 	all := deployer.Observed{Objects: objects}
 	for _, d := range deployer.All[*appsv1.Deployment](all) {
-		stepDeployment(d, fate(URI(d.Spec.Template.Spec)))
+		stepDeployment(d, outcome(URI(d.Spec.Template.Spec)))
 	}
 	services := deployer.All[*servingv1.Service](all)
 	all.Objects = slices.DeleteFunc(slices.Clone(objects), func(object client.Object) bool {
@@ -68,7 +71,7 @@ func Step(objects []client.Object, fate func(uri string) Fate) []client.Object {
 		}
 	}
 	for _, r := range deployer.All[*servingv1.Revision](all) {
-		stepRevision(r, fate(URI(r.Spec.PodSpec)))
+		stepRevision(r, outcome(URI(r.Spec.PodSpec)))
 	}
 	for _, ksvc := range services {
 		stepService(ksvc, all)
@@ -80,15 +83,15 @@ func Step(objects []client.Object, fate func(uri string) Fate) []client.Object {
 	return all.Objects
 }
 
-func stepDeployment(d *appsv1.Deployment, fate Fate) {
+func stepDeployment(d *appsv1.Deployment, outcome Outcome) {
 	count := ptr.Deref(d.Spec.Replicas, 1)
 	next := appsv1.DeploymentStatus{ObservedGeneration: d.Generation, Replicas: count, UpdatedReplicas: count, ReadyReplicas: count}
-	if fate != Ready && count > 0 {
+	if outcome != Ready && count > 0 {
 		// The old pods stay.
 		next.ReadyReplicas, next.UpdatedReplicas = min(d.Status.ReadyReplicas, count), 1
 		next.Replicas = next.ReadyReplicas + 1
 	}
-	if fate == Failed {
+	if outcome == Failed {
 		next.Conditions = []appsv1.DeploymentCondition{{Type: appsv1.DeploymentProgressing, Status: corev1.ConditionFalse, Reason: "ProgressDeadlineExceeded"}}
 	}
 	next.AvailableReplicas = next.ReadyReplicas
@@ -136,13 +139,13 @@ func nextRevision(ksvc *servingv1.Service, all deployer.Observed) *servingv1.Rev
 	return r
 }
 
-func stepRevision(r *servingv1.Revision, fate Fate) {
+func stepRevision(r *servingv1.Revision, outcome Outcome) {
 	// A revision that was never ready does not come back from failing.
 	if r.IsFailed() && r.Status.ActualReplicas == nil {
 		return
 	}
 	ready := apis.Condition{Type: apis.ConditionReady, Status: corev1.ConditionUnknown}
-	switch fate {
+	switch outcome {
 	case Ready:
 		pods, _ := strconv.Atoi(r.Annotations[autoscaling.MinScaleAnnotationKey])
 		ready.Status, r.Status.ActualReplicas = corev1.ConditionTrue, ptr.To(int32(pods))

@@ -28,12 +28,12 @@ func List(ctx context.Context, c client.Reader, options ...client.ListOption) (o
 
 // Advance writes one Step to a cluster, and calls written after each status. It gives up at the first failed
 // write, as a controller would.
-func Advance(ctx context.Context, c client.Client, before []client.Object, fate func(uri string) Fate, written func(object client.Object, all []client.Object)) error {
+func Advance(ctx context.Context, c client.Client, before []client.Object, outcome func(uri string) Outcome, written func(object client.Object, all []client.Object)) error {
 	was := map[client.Object]runtime.Object{}
 	for _, object := range before {
 		was[object] = object.DeepCopyObject()
 	}
-	after := Step(before, fate)
+	after := Step(before, outcome)
 	for _, object := range before {
 		if !slices.Contains(after, object) {
 			if err := c.Delete(ctx, object); err != nil {

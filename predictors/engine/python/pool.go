@@ -21,11 +21,11 @@ var recoveryTime = time.Minute
 
 // pool keeps a number of workers running, and gives each call to one that is free.
 type pool struct {
-	launch            *launcher
-	timeout, patience time.Duration
-	jobs              chan job
-	stop              context.CancelFunc
-	done              sync.WaitGroup
+	launch                *launcher
+	timeout, maxQueueWait time.Duration
+	jobs                  chan job
+	stop                  context.CancelFunc
+	done                  sync.WaitGroup
 	// alive counts the workers that have loaded the model.
 	alive atomic.Int32
 	// lost is when a worker was last lost, and cause is why that or the last start failed.
@@ -51,7 +51,7 @@ type result struct {
 func newPool(launch *launcher, workers []*worker, loadTime time.Duration, o Options) *pool {
 	ctx, stop := context.WithCancel(context.Background())
 	p := &pool{
-		launch: launch, timeout: o.Timeout, patience: cmp.Or(o.Patience, math.MaxInt64), jobs: make(chan job), stop: stop,
+		launch: launch, timeout: o.Timeout, maxQueueWait: cmp.Or(o.Patience, math.MaxInt64), jobs: make(chan job), stop: stop,
 		loadTimeout: recoveryTime + 3*loadTime, failed: make(chan error, len(workers)),
 	}
 	p.alive.Store(int32(len(workers)))
@@ -80,7 +80,7 @@ func (p *pool) call(ctx context.Context, request message) (message, error) {
 	j.deadline, _ = ctx.Deadline()
 	select {
 	case p.jobs <- j:
-	case <-time.After(p.patience):
+	case <-time.After(p.maxQueueWait):
 		return message{}, engine.ErrBusy
 	case <-ctx.Done():
 		return message{}, ctx.Err()

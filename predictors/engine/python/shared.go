@@ -145,7 +145,7 @@ func (s *Shared) Load(ctx context.Context, key string, o Options) (engine.Engine
 
 func (s *Shared) try(ctx context.Context, request message, o Options, suspect bool) (engine.Engine, error) {
 	if suspect {
-		if err := s.tryAlone(ctx, request, o); err != nil {
+		if err := s.tryIsolated(ctx, request, o); err != nil {
 			return nil, err
 		}
 	}
@@ -157,8 +157,8 @@ func (s *Shared) try(ctx context.Context, request message, o Options, suspect bo
 // loadTimeout ends a load that hangs, together with its worker.
 func (s *Shared) loadTimeout() time.Duration { return max(s.options.Timeout, recoveryTime) }
 
-// tryAlone gives a model that may have ended a shared worker one of its own, so that it does that only once.
-func (s *Shared) tryAlone(ctx context.Context, request message, o Options) error {
+// tryIsolated gives a model that may have ended a shared worker one of its own, so that it does that only once.
+func (s *Shared) tryIsolated(ctx context.Context, request message, o Options) error {
 	select {
 	case s.alone <- struct{}{}:
 		defer func() { <-s.alone }()
@@ -173,43 +173,43 @@ func (s *Shared) tryAlone(ctx context.Context, request message, o Options) error
 	size := memory.Resident(w.cmd.Process.Pid)
 	s.models.AddWorker(size)
 	defer s.models.AddWorker(-size)
-	lane, loaded, err := loadOnLane(ctx, w.call, request)
+	loadChannel, loaded, err := loadOnChannel(ctx, w.call, request)
 	if err != nil {
 		return err
 	}
-	defer lane.hangUp()
-	_, err = newModel(ctx, lane, loaded, o)
+	defer loadChannel.closeChannel()
+	_, err = newModel(ctx, loadChannel, loaded, o)
 	return err
 }
 
-// loadOnLane returns the lane, on which calls go to the new model, and the worker's description of that.
-func loadOnLane(ctx context.Context, call func(context.Context, message) (message, error), request message) (*worker, message, error) {
+// loadOnChannel returns the lane, on which calls go to the new model, and the worker's description of that.
+func loadOnChannel(ctx context.Context, call func(context.Context, message) (message, error), request message) (*worker, message, error) {
 	// A library that the model imports may reserve far more address space than the model itself.
 	const libraries, perByte = 256 << 20, 8
-	opened, err := call(ctx, message{Call: "lane", Bytes: libraries + perByte*modelfile.Size(request.Path)})
+	opened, err := call(ctx, message{Call: "channel", Bytes: libraries + perByte*modelfile.Size(request.Path)})
 	if err != nil {
 		return nil, message{}, err
 	}
-	loaded, err := opened.lane.call(ctx, request)
+	loaded, err := opened.loadChannel.call(ctx, request)
 	if err != nil {
-		opened.lane.hangUp()
+		opened.loadChannel.closeChannel()
 		return nil, message{}, named(err)
 	}
-	return opened.lane, loaded, nil
+	return opened.loadChannel, loaded, nil
 }
 
 func (s *Shared) loadInto(ctx context.Context, h *host, request message, o Options) (engine.Engine, error) {
-	lane, loaded, err := loadOnLane(ctx, h.call, request)
+	loadChannel, loaded, err := loadOnChannel(ctx, h.call, request)
 	if err != nil {
 		return nil, err
 	}
-	defer lane.hangUp()
-	g := &guest{shared: s, host: h, request: request}
-	if g.model, err = newModel(ctx, lane, loaded, o); err != nil {
+	defer loadChannel.closeChannel()
+	g := &sharedModel{shared: s, host: h, request: request}
+	if g.model, err = newModel(ctx, loadChannel, loaded, o); err != nil {
 		g.forget()
 		return nil, err
 	}
-	native, err := convert(ctx, lane, g.model, loaded, o)
+	native, err := convert(ctx, loadChannel, g.model, loaded, o)
 	if g.example = nil; native != nil || err != nil {
 		g.forget()
 		return native, err

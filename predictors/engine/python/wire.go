@@ -59,9 +59,9 @@ type message struct {
 	Loader string `json:"loader,omitempty"`
 	Path   string `json:"path,omitempty"`
 	Bytes  int64  `json:"bytes,omitempty"`
-	// Lane says that a socket follows the reply, which becomes lane.
-	Lane bool `json:"lane,omitempty"`
-	lane *worker
+	// HasChannel says that a socket follows the reply, which becomes lane.
+	HasChannel  bool `json:"channel,omitempty"`
+	loadChannel *worker
 	// Import is no reply. A shared worker asks for a module in the middle of a call, and waits for an Error or none.
 	Import string `json:"import,omitempty"`
 

@@ -150,8 +150,8 @@ func (w *worker) exchange(ctx context.Context, request message) (message, error)
 			return message{}, err
 		}
 		reply, err := receive(w.socket)
-		if err == nil && reply.Lane {
-			reply.lane, err = w.receiveLane()
+		if err == nil && reply.HasChannel {
+			reply.loadChannel, err = w.receiveChannel()
 		}
 		if err != nil || reply.Import == "" || w.fetch == nil {
 			return reply, err

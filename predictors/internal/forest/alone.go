@@ -2,9 +2,9 @@ package forest
 
 import "slices"
 
-// grove is trees that one row walks together. Such a request finds the caches cold, so all that it
+// treeGroup is trees that one row walks together. Such a request finds the caches cold, so all that it
 // needs to know of them is worked out beforehand, and packed.
-type grove struct {
+type treeGroup struct {
 	depths
 	roots []root
 }
@@ -12,10 +12,10 @@ type grove struct {
 // root is a tree's first node, and the sum that the tree adds to.
 type root struct{ node, sum uint32 }
 
-// groves returns nil unless each leaf is one plain number.
-func groves(trees []flatTree) (all []grove) {
+// groupTrees returns nil unless each leaf is one plain number.
+func groupTrees(trees []flatTree) (all []treeGroup) {
 	for part := range slices.Chunk(trees, maxLanes) {
-		g := grove{depthsOf(part), make([]root, len(part))}
+		g := treeGroup{depthsOf(part), make([]root, len(part))}
 		for i, t := range part {
 			if t.width != 1 || t.linear {
 				return nil

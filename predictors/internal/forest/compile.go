@@ -167,7 +167,7 @@ func (f *Forest) finish() {
 	for _, t := range f.trees {
 		f.walkCost += stepCost * int(t.usualDepth) * f.block
 	}
-	f.alone, f.plan = groves(f.trees), newPlanSlot(f)
+	f.alone, f.plan = groupTrees(f.trees), newPlanSlot(f)
 }
 
 // usualDepth returns the depth by which three in four rows are at a leaf. It goes by the training rows, or else

@@ -17,7 +17,7 @@ type Forest struct {
 	// sets has those of every split on categories.
 	sets []*Set
 	// alone is nil unless each leaf is one plain number.
-	alone []grove
+	alone []treeGroup
 	trees []flatTree
 	// values has those of the leaves that have several.
 	values []float64

@@ -117,11 +117,11 @@ func (c serviceCall) Predict(ctx context.Context, inputs []tensor.Tensor, wanted
 		c.lookAgain()
 		return nil, c.failure(http.StatusBadGateway, "takes other columns than it took, which the graph has yet to learn")
 	}
-	return nil, c.blame(passed)
+	return nil, c.errorOf(passed)
 }
 
-// blame passes a refusal of the rows on as that. Any other is not for the graph's caller to mend.
-func (c serviceCall) blame(passed *engine.StatusError) error {
+// errorOf passes an error about the rows on to the graph's caller, who cannot fix any other error of the service.
+func (c serviceCall) errorOf(passed *engine.StatusError) error {
 	switch passed.Status {
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
 		c.lookAgain() // it may take other columns now

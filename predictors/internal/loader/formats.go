@@ -17,8 +17,8 @@ type format struct {
 	peak int64
 	// inPython says that the worker has a module FORMAT_loader for it.
 	inPython bool
-	// companion marks the Python files that run as a transformer or an explainer.
-	companion bool
+	// relay marks a transformer or an explainer, whose Python file runs on the relay engine.
+	relay bool
 }
 
 // formats is a function because MLflow's entry leads back to the others.
@@ -35,8 +35,8 @@ func formats() []format {
 		{name: modelfile.TensorFlow, load: loading.python, inPython: true},
 		{name: modelfile.HuggingFace, load: loading.python, inPython: true},
 		{name: modelfile.Python, load: loading.python, inPython: true},
-		{name: "transformer", load: loading.companion, inPython: true, companion: true},
-		{name: "explainer", load: loading.companion, inPython: true, companion: true},
+		{name: "transformer", load: loading.relay, inPython: true, relay: true},
+		{name: "explainer", load: loading.relay, inPython: true, relay: true},
 	}
 }
 
@@ -54,8 +54,8 @@ func peakOf(format string, fileBytes int64) int64 {
 	return cmp.Or(formatNamed(format).peak, usual) * fileBytes
 }
 
-// IsCompanion reports whether a format is that of a transformer or an explainer.
-func IsCompanion(name string) bool { return formatNamed(name).companion }
+// IsRelay reports whether a format is that of a transformer or an explainer.
+func IsRelay(name string) bool { return formatNamed(name).relay }
 
 func formatNamed(name string) format {
 	all := formats()

@@ -82,7 +82,7 @@ func (o Options) loadNodes(ctx context.Context, spec graphspec.Spec) (models map
 }
 
 func (o Options) loadNode(ctx context.Context, uri string) (*Model, error) {
-	if f := formatNamed(o.Format); f.name == "" || f.companion {
+	if f := formatNamed(o.Format); f.name == "" || f.relay {
 		return nil, &contract.Failure{Reason: contract.InvalidConfiguration, Message: fmt.Sprintf("a graph cannot load the format %q; call such a model from a service node", o.Format)}
 	}
 	return Load(ctx, uri, o)

@@ -33,8 +33,8 @@ type Options struct {
 	MaxUnpacked         int64
 	Timeout             time.Duration
 	Text                engine.TextOptions
-	// Patience is how long a call waits for a free Python worker.
-	Patience time.Duration
+	// MaxQueueWait is how long a call waits for a free Python worker.
+	MaxQueueWait time.Duration
 	// Batches says that requests will be joined.
 	Batches bool
 	// Exported, if it is set, receives the file of a model that has been converted.
@@ -45,8 +45,8 @@ type Options struct {
 	Memory *memory.Budget
 	Log    *slog.Logger
 
-	// among is nil for a server's only model.
-	among *member
+	// member is nil for a server's only model.
+	member *member
 	// graph is nil unless the model is a node of one.
 	graph *graphMember
 }
@@ -90,20 +90,20 @@ func Load(ctx context.Context, uri string, o Options) (*Model, error) {
 }
 
 func open(ctx context.Context, o Options, path string) (*Model, error) {
-	if IsCompanion(o.Format) {
-		return openCompanion(ctx, o, path)
+	if IsRelay(o.Format) {
+		return openRelay(ctx, o, path)
 	}
 	file, err := modelfile.Find(path, acceptedFor(o.Format)...)
 	if err != nil && o.Format == modelfile.HuggingFace && modelfile.IsONNXWithTokenizer(path) {
 		file, err = modelfile.File{Path: path, Name: "tokenizer.json", Format: o.Format}, nil
 	}
 	switch several := errors.As(err, new(modelfile.Several)); {
-	case several && o.among == nil:
+	case several && o.member == nil:
 		return nil, fmt.Errorf("%w; name the file of one, or serve them all with multiModel (--multi-model)", err)
 	case several:
 		return nil, fmt.Errorf("%w; each folder directly under the location must hold one", err)
-	case err == nil && o.among != nil:
-		err = o.among.reserve(file.Format)
+	case err == nil && o.member != nil:
+		err = o.member.reserve(file.Format)
 	}
 	if err != nil {
 		return nil, err
@@ -151,7 +151,7 @@ func checkFlags(o Options, metadata engine.Metadata) error {
 	if o.BestIteration && metadata.Platform != modelfile.XGBoost {
 		return fmt.Errorf("--best-iteration is for XGBoost's own formats: %w", errFlag)
 	}
-	if o.Text != (engine.TextOptions{}) && metadata.Text == nil && o.among == nil && o.graph == nil {
+	if o.Text != (engine.TextOptions{}) && metadata.Text == nil && o.member == nil && o.graph == nil {
 		return fmt.Errorf("--pooling, --normalize and --max-length are for the format huggingface: %w", errFlag)
 	}
 	for _, input := range metadata.Signature().Inputs {

@@ -148,7 +148,7 @@ func (l *Location) Find(ctx context.Context, name string) (registry.Stored, erro
 			}
 		}
 		if relisted && len(entries) > 1 {
-			return twins(entries), nil
+			return ambiguous(entries), nil
 		} else if relisted {
 			return registry.Stored{}, registry.ErrUnknown
 		}
@@ -168,7 +168,7 @@ func isAbsent(err error) bool {
 }
 
 // twins is entries of one name. Picking one could serve another model than was meant.
-func twins(entries []storage.Entry) registry.Stored {
+func ambiguous(entries []storage.Entry) registry.Stored {
 	var names []string
 	for _, entry := range entries {
 		names = append(names, entry.Name+map[bool]string{true: "/"}[entry.Folder])

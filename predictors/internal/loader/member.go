@@ -75,7 +75,7 @@ func (l *Location) load(ctx context.Context, name string, item storage.Item, res
 
 // await takes from a quota, for as long as a request would wait.
 func (l *Location) await(ctx context.Context, take func(context.Context, int64, int64) error, bytes, limit int64) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, l.options.Patience, registry.ErrNoRoom)
+	ctx, cancel := context.WithTimeoutCause(ctx, l.options.MaxQueueWait, registry.ErrNoRoom)
 	defer cancel()
 	if take(ctx, bytes, limit) != nil {
 		return context.Cause(ctx)
@@ -121,7 +121,7 @@ func (l *Location) open(ctx context.Context, o Options, name string, item storag
 			return nil, dir, err
 		}
 	}
-	o.among = &member{workers: l.workers, name: name, path: path, reserve: func(format string) error { return reserve(peakOf(format, bytes)) }}
+	o.member = &member{workers: l.workers, name: name, path: path, reserve: func(format string) error { return reserve(peakOf(format, bytes)) }}
 	m, err = open(ctx, o, path)
 	return m, dir, failureOf(o, item, err)
 }

@@ -81,7 +81,7 @@ func (l loading) onnx(ctx context.Context, _ string) (_ engine.Engine, err error
 	options := onnx.Options{Library: l.ONNXRuntime, Dir: l.Dir, Memory: l.Memory, IndependentRows: l.schema != nil && l.schema.IndependentRows}
 	options.WeightBytes = modelfile.Size(cmp.Or(l.folder, l.path))
 	// Each session has threads of its own, and many models must not mean thousands of those.
-	if options.Threads, options.Shared = 1, l.among != nil || l.graph != nil; l.among == nil {
+	if options.Threads, options.Shared = 1, l.member != nil || l.graph != nil; l.member == nil {
 		options.Threads, _ = cpus()
 	}
 	if options.Library == "" {

@@ -22,7 +22,7 @@ func (l loading) python(ctx context.Context, loader string) (engine.Engine, erro
 	options := python.Options{
 		Python: l.interpreter(), Text: l.Text, Loader: loader, Path: l.path, Folder: l.folder, Dir: l.Dir,
 		Schema: l.schema, MLflow: l.flavor, Output: l.Output, Memory: l.Memory, FitWorkers: l.Workers == 0,
-		Workers: l.Workers, Timeout: l.Timeout, Patience: l.Patience, Log: l.Log, NeverNative: l.NeverNative, Exported: l.Exported,
+		Workers: l.Workers, Timeout: l.Timeout, Patience: l.MaxQueueWait, Log: l.Log, NeverNative: l.NeverNative, Exported: l.Exported,
 	}
 	cores, limited := cpus()
 	models := 1
@@ -36,8 +36,8 @@ func (l loading) python(ctx context.Context, loader string) (engine.Engine, erro
 		}
 	}
 	options.Threads = max(1, cores/options.Workers)
-	if l.among != nil {
-		return l.among.workers.load(ctx, l, options)
+	if l.member != nil {
+		return l.member.workers.load(ctx, l, options)
 	}
 	start := func() (engine.Engine, error) {
 		l.Log.Info("starting Python", "python", options.Python, "workers", options.Workers, "threads", options.Threads)

@@ -51,14 +51,14 @@ func (s *sharedPython) load(ctx context.Context, l loading, options python.Optio
 	if err := s.code.check(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.checkOwnCode(l.among.path); err != nil {
+	if err := s.checkOwnCode(l.member.path); err != nil {
 		return nil, err
 	}
 	shared, err := s.start(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	return shared.Load(ctx, l.among.name, options)
+	return shared.Load(ctx, l.member.name, options)
 }
 
 // checkOwnCode refuses a model that would need other modules or packages than its neighbours.

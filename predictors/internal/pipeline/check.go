@@ -172,7 +172,7 @@ type checkRows struct {
 	answered, refused []string
 	// reasons has why each was refused, and err is any other error.
 	reasons []error
-	seen    map[refusal]int
+	seen    map[stepError]int
 	err     error
 }
 
@@ -184,7 +184,7 @@ func (c *checker) sort(rows *checkRows, row string) bool {
 	}
 	_, err = c.model.Predict(c.ctx, inputs)
 	var lacking unsupported
-	switch refused, byStep := errors.AsType[refusal](err); {
+	switch refused, byStep := errors.AsType[stepError](err); {
 	case err == nil:
 		rows.answered = append(rows.answered, row)
 	case byStep:
@@ -218,7 +218,7 @@ func (c *checker) compare(original engine.Engine, rows *checkRows) (r recorded, 
 	for _, i := range spread(len(rows.refused), maxRefused) {
 		inputs, _ := c.decode(rows.refused[i]) // sort has decoded it
 		if _, err := original.Predict(c.ctx, inputs); err == nil {
-			step, _ := errors.AsType[refusal](rows.reasons[i])
+			step, _ := errors.AsType[stepError](rows.reasons[i])
 			return r, fmt.Errorf("%s would refuse a row that the library answers", step.step)
 		} else if !isRefusal(err) {
 			return r, err
@@ -267,7 +267,7 @@ func (c *checker) replay(r recorded) error {
 		return err
 	}
 	for _, row := range r.Refused {
-		if _, err := c.askRows(c.model, row); !errors.As(err, new(refusal)) {
+		if _, err := c.askRows(c.model, row); !errors.As(err, new(stepError)) {
 			return errors.New("it does not refuse a row that the library refused")
 		}
 	}

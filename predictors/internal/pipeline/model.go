@@ -142,8 +142,8 @@ func (m *model) Explain(ctx context.Context, inputs []tensor.Tensor) (tensor.Ten
 	switch {
 	case e == nil:
 		return tensor.Tensor{}, engine.BadInput("this model has no built-in explanations; a Pipeline has them if it ends in one tree model or one linear model")
-	case e.Refusal != "":
-		return tensor.Tensor{}, engine.BadInput("the model cannot be explained: %s", e.Refusal)
+	case e.WhyNot != "":
+		return tensor.Tensor{}, engine.BadInput("the model cannot be explained: %s", e.WhyNot)
 	}
 	request, err := m.input.conform(&m.metadata, inputs)
 	if err != nil {
@@ -162,14 +162,14 @@ func (m *model) Explain(ctx context.Context, inputs []tensor.Tensor) (tensor.Ten
 	return tensor.Tensor{Name: "contributions", Shape: []int{request.rows, e.Scores, width}, Data: contributions}, err
 }
 
-// refusal is an *engine.InputError that knows its step and its column.
-type refusal struct {
+// stepError is an *engine.InputError that knows its step and its column.
+type stepError struct {
 	*engine.InputError
 	step   string
 	column int
 }
 
-func (r refusal) Unwrap() error { return r.InputError }
+func (r stepError) Unwrap() error { return r.InputError }
 
 // unsupported is an *engine.InputError for a client. For the check, it is a fault that keeps the model in Python.
 type unsupported struct {
@@ -190,12 +190,12 @@ func (m *model) eachBlock(ctx context.Context, request *request, use func(in *ta
 			if err == nil {
 				err = use(in, rows)
 			}
-			if refused, ok := errors.AsType[*table.Refusal](err); ok {
+			if refused, ok := errors.AsType[*table.ValueError](err); ok {
 				place := fmt.Sprint("row ", rows[refused.Row])
 				if refused.Column >= 0 && m.metadata.Columns.Count > 0 {
 					place = m.metadata.Columns.Cell(rows[refused.Row], refused.Column)
 				}
-				return refusal{&engine.InputError{Message: fmt.Sprintf("%s: %s (%s)", place, refused.Why, refused.Step)}, refused.Step, refused.Column}
+				return stepError{&engine.InputError{Message: fmt.Sprintf("%s: %s (%s)", place, refused.Why, refused.Step)}, refused.Step, refused.Column}
 			} else if errors.Is(err, table.ErrUnsupported) {
 				return unsupported{&engine.InputError{Message: err.Error() + "; send each column in the type that the model was trained on"}, err}
 			} else if err != nil {

@@ -17,7 +17,7 @@ const (
 // makeRows returns the example's rows, rows like them, each with one odd value, with several, and at thresholds.
 // They are the same each time, so that every pod comes to the same verdict.
 func (c *checker) makeRows(build *steps.Build, example []byte) *checkRows {
-	random, rows := rand.New(rand.NewPCG(1, 1)), &checkRows{seen: map[refusal]int{}}
+	random, rows := rand.New(rand.NewPCG(1, 1)), &checkRows{seen: map[stepError]int{}}
 	given := c.cellsOf(example)
 	pools, count := make([]pool, max(1, c.schema.Count())), leastRows
 	for i := range pools {

@@ -24,7 +24,7 @@ func (r *Registry[M]) Index(ctx context.Context) ([]State, error) {
 	for some := range slices.Chunk(names, 1000) {
 		r.mu.Lock()
 		for _, name := range some {
-			state := State{Name: name, Loaded: r.listedAs(name) != nil, Loading: r.flights[name] != nil}
+			state := State{Name: name, Loaded: r.listedAs(name) != nil, Loading: r.pending[name] != nil}
 			if f := r.failures[name]; f != nil {
 				state.Failure = f.cause
 			}

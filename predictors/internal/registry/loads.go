@@ -22,7 +22,7 @@ const (
 var ErrTooManyWaiting = errors.New("too many requests wait for models to load")
 
 // flight is one look at the Source for a name, and the load that follows if the model is new or has changed.
-type flight[M any] struct {
+type pendingLoad[M any] struct {
 	started time.Time
 	waiters int
 	// changed is set once the Source has shown another version.
@@ -107,11 +107,11 @@ func (r *Registry[M]) Unload(ctx context.Context, name string) error {
 }
 
 // join needs the lock. It returns nil if too many wait.
-func (r *Registry[M]) join(name string) *flight[M] {
+func (r *Registry[M]) join(name string) *pendingLoad[M] {
 	if r.waiting >= r.MaxWaiting {
 		return nil
 	}
-	f := r.flightFor(name)
+	f := r.pendingFor(name)
 	if f == nil || f.waiters >= max(1, r.MaxWaiting/2) {
 		return nil
 	}
@@ -119,18 +119,18 @@ func (r *Registry[M]) join(name string) *flight[M] {
 	return f
 }
 
-// flightFor needs the lock. It returns nil if too many are under way.
-func (r *Registry[M]) flightFor(name string) *flight[M] {
-	if r.flights[name] == nil && len(r.flights) < r.MaxWaiting && r.ctx.Err() == nil {
-		f := &flight[M]{started: time.Now(), done: make(chan struct{})}
-		r.flights[name] = f
-		r.work.Go(func() { r.fly(name, f) })
+// pendingFor needs the lock. It returns nil if too many are under way.
+func (r *Registry[M]) pendingFor(name string) *pendingLoad[M] {
+	if r.pending[name] == nil && len(r.pending) < r.MaxWaiting && r.ctx.Err() == nil {
+		f := &pendingLoad[M]{started: time.Now(), done: make(chan struct{})}
+		r.pending[name] = f
+		r.work.Go(func() { r.runLoad(name, f) })
 	}
-	return r.flights[name]
+	return r.pending[name]
 }
 
 // await leaves the flight running if ctx ends, as the next request will want the model too.
-func (r *Registry[M]) await(ctx context.Context, f *flight[M]) (*Lease[M], error) {
+func (r *Registry[M]) await(ctx context.Context, f *pendingLoad[M]) (*Lease[M], error) {
 	if f == nil {
 		return nil, ErrTooManyWaiting
 	}
@@ -150,7 +150,7 @@ func (r *Registry[M]) await(ctx context.Context, f *flight[M]) (*Lease[M], error
 	}
 }
 
-func (r *Registry[M]) fly(name string, f *flight[M]) {
+func (r *Registry[M]) runLoad(name string, f *pendingLoad[M]) {
 	ctx, cancel := context.WithTimeout(r.ctx, loadTimeout)
 	defer cancel()
 	began, old := r.now(), r.hold(name)
@@ -181,7 +181,7 @@ func (r *Registry[M]) fly(name string, f *flight[M]) {
 		f.lease.holders.Add(int64(f.waiters))
 	}
 	f.err = err
-	delete(r.flights, name)
+	delete(r.pending, name)
 	close(f.done)
 	r.mu.Unlock()
 
@@ -193,7 +193,7 @@ func (r *Registry[M]) fly(name string, f *flight[M]) {
 }
 
 // update returns a new model that is held once and not yet listed, or nil if the old one is current.
-func (r *Registry[M]) update(ctx context.Context, name string, f *flight[M], old *Lease[M]) (*Lease[M], error) {
+func (r *Registry[M]) update(ctx context.Context, name string, f *pendingLoad[M], old *Lease[M]) (*Lease[M], error) {
 	start := time.Now()
 	stored, err := r.Source.Find(ctx, name)
 	if errors.Is(err, ErrUnknown) || err == nil && old != nil && old.version == stored.Version {

@@ -70,8 +70,8 @@ type Options struct {
 	Capacity func() int64
 	// Refresh is the longest that a model answers before the Source is asked whether it has changed.
 	Refresh time.Duration
-	// Patience is how long a load waits for room.
-	Patience time.Duration
+	// MaxQueueWait is how long a load waits for room.
+	MaxQueueWait time.Duration
 	// MaxWaiting bounds the requests that wait for loads, and the loads. One model may have half of those requests.
 	MaxWaiting int
 	Observer   Observer
@@ -99,7 +99,7 @@ type Registry[M any] struct {
 
 	mu       sync.Mutex
 	listed   []*Lease[M]
-	flights  map[string]*flight[M]
+	pending  map[string]*pendingLoad[M]
 	failures map[string]*failure
 	waiting  int
 	// used is the bytes of the models and of the loads under way, and wanted what other loads wait for.
@@ -112,7 +112,7 @@ type Registry[M any] struct {
 func New[M any](o Options, prepare func(Loaded) M) *Registry[M] {
 	r := &Registry[M]{
 		Options: o, prepare: prepare, created: time.Now(), warnings: rate.NewLimiter(10, 100),
-		flights: map[string]*flight[M]{}, failures: map[string]*failure{}, freed: make(chan struct{}),
+		pending: map[string]*pendingLoad[M]{}, failures: map[string]*failure{}, freed: make(chan struct{}),
 	}
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	return r
@@ -158,7 +158,7 @@ func (r *Registry[M]) TryAcquire(name string) *Lease[M] {
 	case age > r.Refresh/2 && l.checking.CompareAndSwap(false, true):
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		l.checking.Store(r.flightFor(name) != nil)
+		l.checking.Store(r.pendingFor(name) != nil)
 	}
 	return l
 }

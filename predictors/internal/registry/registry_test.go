@@ -80,7 +80,7 @@ func each(t *testing.T, models string, test func(g Gomega, r *Registry[string], 
 			s.versions[name] = strings.TrimSuffix(version, "=1")
 		}
 		r := New(Options{
-			Source: s, Capacity: func() int64 { return 300 }, Refresh: refresh, Patience: 30 * time.Second, MaxWaiting: 4, Observer: s, Log: slog.New(slog.DiscardHandler),
+			Source: s, Capacity: func() int64 { return 300 }, Refresh: refresh, MaxQueueWait: 30 * time.Second, MaxWaiting: 4, Observer: s, Log: slog.New(slog.DiscardHandler),
 		}, func(loaded Loaded) string { return loaded.Digest })
 		test(NewWithT(t), r, s)
 		r.Close()

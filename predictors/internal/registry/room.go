@@ -27,7 +27,7 @@ func (r *Registry[M]) checkFits(what string, bytes int64) error {
 // reserve makes room for a load, and returns the bytes that it has taken, and what to call when it has ended. Large loads
 // together take half of the capacity at most, so that slow ones leave the rest to the other models.
 func (r *Registry[M]) reserve(ctx context.Context, peak int64, replaced *Lease[M]) (bytes int64, release func(), err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, r.Patience, ErrNoRoom)
+	ctx, cancel := context.WithTimeoutCause(ctx, r.MaxQueueWait, ErrNoRoom)
 	defer cancel()
 	capacity, large := r.Capacity(), int64(0)
 	if bytes = min(peak, capacity/2); bytes > capacity/16 {

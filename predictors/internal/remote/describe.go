@@ -21,7 +21,7 @@ func (s *Server) Describe(ctx context.Context) (engine.Metadata, error) {
 		}
 	}
 	if err == nil && got.status != http.StatusOK {
-		err = s.refusal(got)
+		err = s.errorOf(got)
 	}
 	if err != nil {
 		return engine.Metadata{}, err

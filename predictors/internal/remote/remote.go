@@ -172,19 +172,19 @@ func (s *Server) post(ctx context.Context, address string, body []byte, jsonLeng
 	if got.header.Get(contract.RevisionHeader) == "" {
 		s.known.Store(nil) // a rollout may have brought another server
 	}
-	return got, s.refusal(got)
+	return got, s.errorOf(got)
 }
 
-// refusal returns the error of an answer that is no success.
-func (s *Server) refusal(got answer) error {
-	var refusal struct{ Error string }
-	if json.Unmarshal(got.body, &refusal) != nil || refusal.Error == "" {
-		refusal.Error = excerpt.Quote(string(got.body))
+// errorOf converts an unsuccessful answer to an error.
+func (s *Server) errorOf(got answer) error {
+	var body struct{ Error string }
+	if json.Unmarshal(got.body, &body) != nil || body.Error == "" {
+		body.Error = excerpt.Quote(string(got.body))
 	}
 	if got.status < http.StatusBadRequest {
 		got.status = http.StatusBadGateway
 	}
-	return &engine.StatusError{Status: got.status, Message: "the " + s.Role + ": " + refusal.Error}
+	return &engine.StatusError{Status: got.status, Message: "the " + s.Role + ": " + body.Error}
 }
 
 // PostRows sends rows to a verb of V1, and returns the answer's body.

@@ -69,9 +69,9 @@ func loadForest(n Node, in Layout, m *forest.Model, absent float64, convert func
 	read := in.Pick(s.features)
 	s.explanation = n.Explains(read, Explanation{Scores: s.sums, Explain: s.explainer(append(read, Constant))})
 	if err := s.forest.Explainable(); err != nil {
-		s.explanation.Refusal = err.Error()
+		s.explanation.WhyNot = err.Error()
 	} else if s.sums*len(s.features) > mostExplainedCells {
-		s.explanation.Refusal = "its trees read too many columns for so many classes"
+		s.explanation.WhyNot = "its trees read too many columns for so many classes"
 	}
 	return s
 }

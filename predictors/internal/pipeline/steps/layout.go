@@ -94,7 +94,7 @@ func (n Node) Repeat(o Origin, count int) Layout {
 // Explains completes a model's explanation, which is refused if a column of its input combines several of the request's.
 func (n Node) Explains(in Layout, e Explanation) *Explanation {
 	if i := slices.IndexFunc(in, func(o Origin) bool { return o.mixer > 0 }); i >= 0 {
-		e.Refusal = fmt.Sprintf("%s combines several columns, so their contributions cannot be told apart", n.mixers[in[i].mixer-1])
+		e.WhyNot = fmt.Sprintf("%s combines several columns, so their contributions cannot be told apart", n.mixers[in[i].mixer-1])
 	}
 	return &e
 }

@@ -31,7 +31,7 @@ func loadPipeline(n Node, in Layout) Model {
 	chain, out := loadChain(n, in)
 	m := n.Model(n.Child("model"), out)
 	m.Predict, m.Probabilities, m.Decision = then(chain, m.Predict), then(chain, m.Probabilities), then(chain, m.Decision)
-	if last := m.Explanation; last != nil && last.Refusal == "" {
+	if last := m.Explanation; last != nil && last.WhyNot == "" {
 		m.Explanation = &Explanation{Scores: last.Scores, Explain: func(ctx context.Context, t *table.Table, add func(int, int, Origin, float64)) error {
 			t, err := chain(ctx, t)
 			if err != nil {

@@ -33,8 +33,8 @@ type Explanation struct {
 	Scores int
 	// Explain calls add for any part of a row's score. The parts must add up to it, and Constant marks the base value.
 	Explain func(ctx context.Context, in *table.Table, add func(row, score int, from Origin, x float64)) error
-	// Refusal, if it is set, says why Explain must not be called.
-	Refusal string
+	// WhyNot, if it is set, says why Explain must not be called.
+	WhyNot string
 }
 
 // kind loads one kind of step. A few are both a transformer and a model.
@@ -139,7 +139,7 @@ func (n Node) Model(child stored.Node, in Layout) Model {
 	inner.Check(m.Predict != nil && m.Classes+m.Outputs > 0 && max(m.Classes, m.Outputs, m.Scores) <= MaxOutputs, "it has no outputs, or too many")
 	n.count(max(m.Classes, m.Outputs, m.Scores))
 	m.Predict, m.Probabilities, m.Decision = inner.Named(m.Predict, in), inner.Named(m.Probabilities, in), inner.Named(m.Decision, in)
-	if m.Explanation != nil && m.Explanation.Refusal == "" {
+	if m.Explanation != nil && m.Explanation.WhyNot == "" {
 		explain, name, columns := m.Explanation.Explain, inner.Text("name"), in.columns()
 		m.Explanation = &Explanation{Scores: m.Explanation.Scores, Explain: func(ctx context.Context, t *table.Table, add func(int, int, Origin, float64)) error {
 			return trace(explain(ctx, t, add), name, columns)
@@ -171,17 +171,17 @@ type stepError struct{ error }
 func (e stepError) Unwrap() error { return e.error }
 
 func trace(err error, step string, columns []int32) error {
-	refusal, refused := errors.AsType[*table.Refusal](err)
+	invalid, refused := errors.AsType[*table.ValueError](err)
 	switch {
 	case err == nil || errors.As(err, new(stepError)):
 		return err
 	case !refused:
 		return stepError{fmt.Errorf("%s: %w", step, err)}
-	case refusal.Step != "":
-	case refusal.Column >= 0 && refusal.Column < len(columns):
-		refusal.Step, refusal.Column = step, int(columns[refusal.Column])
+	case invalid.Step != "":
+	case invalid.Column >= 0 && invalid.Column < len(columns):
+		invalid.Step, invalid.Column = step, int(columns[invalid.Column])
 	default:
-		refusal.Step, refusal.Column = step, -1
+		invalid.Step, invalid.Column = step, -1
 	}
 	return err
 }

@@ -89,8 +89,8 @@ func StackSparse(parts []*Table) (*Table, error) {
 	for i, part := range parts {
 		var err error
 		if numeric[i], err = part.Floats(Takes{Whole: true, NaN: true, Inf: true, Sparse: true}); err != nil {
-			if refusal, ok := err.(*Refusal); ok { //nolint:errorlint // Floats does not wrap it
-				refusal.Column += first
+			if invalid, ok := err.(*ValueError); ok { //nolint:errorlint // Floats does not wrap it
+				invalid.Column += first
 			}
 			return nil, err
 		}

@@ -138,8 +138,8 @@ func (s *Selection) From(t *Table) *Table {
 	return out
 }
 
-// Refusal is a value that the library would raise an error for.
-type Refusal struct {
+// ValueError is a value that the library would raise an error for.
+type ValueError struct {
 	// Column is among those that the refusing step was given, or -1.
 	Row, Column int
 	Why         string
@@ -147,11 +147,11 @@ type Refusal struct {
 	Step string
 }
 
-func (r *Refusal) Error() string { return r.Why }
+func (r *ValueError) Error() string { return r.Why }
 
-// Refuse returns a *Refusal, which says what is wrong in words for the client.
+// Refuse returns a *ValueError, which says what is wrong in words for the client.
 func Refuse(row, column int, format string, args ...any) error {
-	return &Refusal{Row: row, Column: column, Why: fmt.Sprintf(format, args...)}
+	return &ValueError{Row: row, Column: column, Why: fmt.Sprintf(format, args...)}
 }
 
 // ErrUnsupported is wrapped by the error for a table that the library may take, and a step here does not. Meeting

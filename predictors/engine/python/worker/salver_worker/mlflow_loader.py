@@ -31,7 +31,7 @@ def load(path: Path, settings: Settings) -> Model:
         {"predict": lambda rows, **params: loaded.predict(rows, params or None)},
         schema=schema,
         input_errors=(ValueError,),
-        refuses=is_refusal,
+        refuses=is_input_error,
         gives=describe(loaded.metadata.get_output_schema(), "predict"),
         tries=True,
         own_code=True,
@@ -51,7 +51,7 @@ def load(path: Path, settings: Settings) -> Model:
     return model
 
 
-def is_refusal(error: Exception) -> bool:
+def is_input_error(error: Exception) -> bool:
     """MLflow gives this code when its own check of the inputs or the params fails."""
     return isinstance(error, MlflowException) and error.error_code in ("INVALID_PARAMETER_VALUE", "BAD_REQUEST")
 

@@ -33,19 +33,19 @@ class Worker:
     def __init__(self) -> None:
         self.models: dict[int, tuple[Model, int]] = {}
         # What each load under way may take.
-        self.lanes: dict[Channel, int] = {}
+        self.loads: dict[Channel, int] = {}
         self.forgotten = 0
 
     def serve_one(self, channel: Channel) -> None:
         request, data = channel.receive()
-        if request["call"] == "lane":
-            self.open_lane(channel, request.get("bytes", 0))
+        if request["call"] == "channel":
+            self.open_channel(channel, request.get("bytes", 0))
         elif request["call"] == "forget":
             self.forget(request["model"])
             channel.send({})
         elif request["model"] in self.models:
             if request.get("allowance"):  # the bound is for the whole process
-                request["allowance"] += sum(list(self.lanes.values()))
+                request["allowance"] += sum(list(self.loads.values()))
             respond(channel, self.models[request["model"]][0], request, data)
         else:
             channel.send({"absent": True})
@@ -56,41 +56,41 @@ class Worker:
             self.forgotten = 0
             gc.collect()
 
-    def open_lane(self, channel: Channel, size: int) -> None:
+    def open_channel(self, channel: Channel, size: int) -> None:
         ours, theirs = socket.socketpair()
-        lane = Channel(ours.detach())
-        self.lanes[lane] = size
+        load_channel = Channel(ours.detach())
+        self.loads[load_channel] = size
         with theirs:
-            threading.Thread(target=self.serve_lane, args=(lane,), daemon=True).start()
-            channel.send({"lane": True})
+            threading.Thread(target=self.serve_channel, args=(load_channel,), daemon=True).start()
+            channel.send({"channel": True})
             socket.send_fds(channel.socket, [b"."], [theirs.fileno()])
 
-    def serve_lane(self, lane: Channel) -> None:
+    def serve_channel(self, load_channel: Channel) -> None:
         """Load one model, and answer for it until the server hangs up."""
-        modules.ask_over(lane)
+        modules.ask_over(load_channel)
         try:
             with contextlib.suppress(OSError):
-                if model := self.load(lane):
+                if model := self.load(load_channel):
                     while True:
-                        respond(lane, model, *lane.receive())
+                        respond(load_channel, model, *load_channel.receive())
         finally:
-            del self.lanes[lane]
-            lane.close()
+            del self.loads[load_channel]
+            load_channel.close()
 
-    def load(self, lane: Channel) -> "Model | None":
-        request, _ = lane.receive()
+    def load(self, load_channel: Channel) -> "Model | None":
+        request, _ = load_channel.receive()
         try:
             model = self.open(request)
             size, description = weigh(model, Path(request["path"])), model.describe()
         except BaseException as error:  # noqa: BLE001 - not even sys.exit may end the other models
             traceback.print_exc()
-            lane.send({"error": failures.explain(error, shared=True)})
+            load_channel.send({"error": failures.explain(error, shared=True)})
             return None
         finally:
             # Two threads that change the filters at once may leave either's behind.
             warnings.simplefilter("once")
         self.models[request["model"]] = model, size
-        lane.send(description | {"bytes": size})
+        load_channel.send(description | {"bytes": size})
         return model
 
     def open(self, request: Header) -> "Model":
@@ -100,7 +100,7 @@ class Worker:
             try:
                 return open_model(request, request["loader"], Path(request["path"]), shared=True)
             except (ImportError, AttributeError, RuntimeError, KeyError):
-                if not tries_left or len(self.lanes) == 1 or len(sys.modules) == imported:
+                if not tries_left or len(self.loads) == 1 or len(sys.modules) == imported:
                     raise
                 time.sleep(0.2)
         raise AssertionError

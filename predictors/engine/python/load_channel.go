@@ -7,9 +7,9 @@ import (
 	"syscall"
 )
 
-// receiveLane takes the socket that follows a reply. The lane is the same process, so a call on it that outlasts
+// receiveChannel takes the socket that follows a reply. The lane is the same process, so a call on it that outlasts
 // its context still ends the whole worker.
-func (w *worker) receiveLane() (*worker, error) {
+func (w *worker) receiveChannel() (*worker, error) {
 	control := make([]byte, syscall.CmsgSpace(4))
 	_, n, _, _, err := w.socket.(*net.UnixConn).ReadMsgUnix(make([]byte, 1), control)
 	if err != nil {
@@ -23,12 +23,12 @@ func (w *worker) receiveLane() (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := os.NewFile(uintptr(descriptors[0]), "lane")
+	file := os.NewFile(uintptr(descriptors[0]), "channel")
 	defer func() { _ = file.Close() }()
-	lane := *w
-	lane.socket, err = net.FileConn(file)
-	return &lane, err
+	loadChannel := *w
+	loadChannel.socket, err = net.FileConn(file)
+	return &loadChannel, err
 }
 
-// hangUp ends a lane, and leaves its worker running.
-func (w *worker) hangUp() { _ = w.socket.Close() }
+// closeChannel ends a lane, and leaves its worker running.
+func (w *worker) closeChannel() { _ = w.socket.Close() }

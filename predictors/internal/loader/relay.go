@@ -13,7 +13,7 @@ import (
 	"github.com/salver-dev/salver/predictors/internal/modelfile"
 )
 
-func openCompanion(ctx context.Context, o Options, path string) (*Model, error) {
+func openRelay(ctx context.Context, o Options, path string) (*Model, error) {
 	l := loading{Options: o, path: path}
 	if isDir(path) {
 		file, err := findScript(path, o.Format)
@@ -34,7 +34,7 @@ func openCompanion(ctx context.Context, o Options, path string) (*Model, error) 
 	return &Model{Engine: e, File: file, Digest: digest}, nil
 }
 
-func (l loading) companion(ctx context.Context, format string) (engine.Engine, error) {
+func (l loading) relay(ctx context.Context, format string) (engine.Engine, error) {
 	functions, err := l.python(ctx, format)
 	if err != nil {
 		return nil, err
