@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"sync/atomic"
 	"time"
+
+	"github.com/salver-dev/salver/predictors/internal/connections"
 )
 
 // overloadLasts is how long after a refusal the server counts as overloaded.
@@ -40,5 +42,5 @@ func (b *backlog) Pending() bool {
 		b.last.CompareAndSwap(last, nil)
 		return false
 	}
-	return hasUnread(last.connection)
+	return connections.HasUnread(last.connection)
 }

@@ -3,7 +3,6 @@
 package server
 
 import (
-	"container/list"
 	"context"
 	"io"
 	"net"
@@ -15,6 +14,8 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/salver-dev/salver/predictors/internal/connections"
 )
 
 // unreadConnection returns the server's end of a connection on which one byte waits.
@@ -27,9 +28,9 @@ func unreadConnection(t *testing.T) net.Conn {
 	connection, err := listener.Accept()
 	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { _ = connection.Close() })
-	g.Expect(hasUnread(connection)).To(BeFalse())
+	g.Expect(connections.HasUnread(connection)).To(BeFalse())
 	g.Expect(io.WriteString(client, "x")).To(Equal(1))
-	g.Eventually(hasUnread, "10s").WithArguments(connection).Should(BeTrue())
+	g.Eventually(connections.HasUnread, "10s").WithArguments(connection).Should(BeTrue())
 	return connection
 }
 
@@ -88,16 +89,16 @@ func TestAConnectionWithAnUnreadRequestIsNotClosedAsIdle(t *testing.T) {
 	g.Expect(silent.Read(make([]byte, 2))).To(Equal(1))
 	isClosed := func(connection net.Conn) bool { return connection.SetDeadline(time.Time{}) != nil }
 	synctest.Test(t, func(t *testing.T) {
-		g, idle := NewWithT(t), &idlers{most: 2, places: map[net.Conn]*list.Element{}}
+		g, idle := NewWithT(t), connections.NewIdleLimiter(2)
 		for _, connection := range []net.Conn{waiting, silent, newest} {
-			idle.track(connection, http.StateNew)
+			idle.Track(connection, http.StateNew)
 		}
 		g.Expect([]bool{isClosed(waiting), isClosed(silent), isClosed(newest)}).To(Equal([]bool{false, true, false}))
 
-		idle.most = 1
+		idle.Max = 1
 		start := time.Now()
-		idle.track(newest, http.StateNew)
-		g.Expect(time.Since(start)).To(Equal(acceptPause), "the server accepts no more meanwhile")
+		idle.Track(newest, http.StateNew)
+		g.Expect(time.Since(start)).To(Equal(connections.AcceptPause), "the server accepts no more meanwhile")
 		g.Expect(isClosed(waiting)).To(BeTrue(), "the bound holds in the end")
 	})
 }

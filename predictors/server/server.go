@@ -4,7 +4,6 @@ package server
 
 import (
 	"cmp"
-	"container/list"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/salver-dev/salver/predictors/internal/connections"
 	"github.com/salver-dev/salver/predictors/internal/keyring"
 	"github.com/salver-dev/salver/predictors/internal/memory"
 	"github.com/salver-dev/salver/predictors/internal/registry"
@@ -193,12 +193,11 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	defer inner.Wait()
 	defer closeInner()
-	idle := &idlers{most: s.limits.IdleConnections, places: map[net.Conn]*list.Element{}}
 	server := &http.Server{
 		Handler:           http.HandlerFunc(s.dispatch),
 		ReadHeaderTimeout: s.limits.ClientTimeout,
 		IdleTimeout:       s.limits.IdleTimeout,
-		ConnState:         idle.track,
+		ConnState:         connections.NewIdleLimiter(s.limits.IdleConnections).Track,
 		ConnContext:       s.connectionContext,
 		MaxHeaderBytes:    maxHeaderBytes,
 		HTTP2:             &http.HTTP2Config{WriteByteTimeout: s.limits.ClientTimeout},

@@ -1,14 +1,14 @@
 //go:build unix
 
-package server
+package connections
 
 import (
 	"net"
 	"syscall"
 )
 
-// hasUnread reports whether bytes wait in a connection's socket. It takes none, and does not block.
-func hasUnread(connection net.Conn) bool {
+// HasUnread reports whether bytes wait in a connection's socket. It takes none, and does not block.
+func HasUnread(connection net.Conn) bool {
 	socket, ok := connection.(syscall.Conn)
 	if !ok {
 		return false

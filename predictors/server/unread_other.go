@@ -1,7 +1,0 @@
-//go:build !unix
-
-package server
-
-import "net"
-
-func hasUnread(net.Conn) bool { return false }
