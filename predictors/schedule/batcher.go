@@ -71,7 +71,7 @@ var errAlone = errors.New("the batch has no answer for each member")
 // Waiting returns the number of requests that have not reached the engine.
 func (b *Batcher) Waiting() int { return int(b.waiting.Load()) }
 
-// Rows returns the first size of the first tensor, which is taken for the number of rows.
+// Rows returns the first dimension of the first tensor, which is taken as the number of rows.
 func Rows(inputs []tensor.Tensor) int {
 	if len(inputs) == 0 || len(inputs[0].Shape) == 0 {
 		return 1

@@ -18,7 +18,7 @@ import (
 const (
 	// stride is how many bytes a client must move in each ClientTimeout.
 	stride = 1 << 20
-	// firstBuffer is all that a request gets on its own word, before its bytes arrive.
+	// firstBuffer is the most that is allocated for a declared length before the body's bytes arrive.
 	firstBuffer = 256 << 10
 	// inflaterBytes is about what a decompressor holds.
 	inflaterBytes = 64 << 10
@@ -98,7 +98,7 @@ func (x *exchange) inflate(source io.Reader, size int64, encoding string) ([]byt
 
 // readAll grows its buffer as bytes arrive, and takes each step from the reservation.
 func (x *exchange) readAll(source io.Reader, size int64) ([]byte, error) {
-	// One byte more tells the end from an excess.
+	// One extra byte distinguishes a body that ends at the limit from one that exceeds it.
 	most, next := x.limits.BodyBytes+1, int64(4<<10)
 	if size != unknownSize {
 		most, next = size+1, firstBuffer

@@ -13,7 +13,7 @@ import (
 func (x *exchange) Forwarded() http.Header {
 	header := telemetry.TraceHeaders(x.ctx)
 	header.Set(requestIDHeader, x.id)
-	// KServe's logger pairs events by this one.
+	// KServe's logger pairs a request's event with its response's by this header.
 	header.Set("Ce-Id", x.id)
 	header.Set(contract.TimeoutHeader, strconv.FormatInt(max(time.Until(x.givesUp).Milliseconds(), 0)+10, 10))
 	if via := x.r.Header[contract.ViaHeader]; via != nil {
@@ -32,7 +32,7 @@ func (x *exchange) Answered(header http.Header) {
 	}
 }
 
-// batchCaller is the engine.Caller of a batch, which is no one request's.
+// batchCaller is the engine.Caller of a batch, which belongs to no single request.
 type batchCaller struct{ *Server }
 
 func (b batchCaller) Forwarded() http.Header { return b.addCredentials(http.Header{}, contract.OwnKey) }

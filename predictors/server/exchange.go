@@ -138,7 +138,7 @@ func (x *exchange) run(a api) (answer reply, err error) {
 	if !x.ready.Load() {
 		return reply{}, errLoading
 	}
-	// One that calls others is always a server's only model.
+	// A model that calls other servers is always its server's only model.
 	if x.tryLease(); x.model != nil && x.model.callsOthers {
 		x.ctx = context.WithValue(x.ctx, engine.CallerKey{}, x)
 	}
@@ -228,7 +228,7 @@ func (x *exchange) toStatusError(err error) *statusError {
 		return refused
 	}
 	if passed, ok := errors.AsType[*engine.StatusError](err); ok {
-		// The caller's key was good, so the refusal is not theirs to mend.
+		// The caller's key was valid, so the caller cannot fix this error.
 		if passed.Status == http.StatusUnauthorized && x.keys != nil {
 			return refuse(http.StatusBadGateway, "another component refused the service's own key; all of them need the same entry %s", contract.OwnKey)
 		}
@@ -277,7 +277,7 @@ func (x *exchange) identity() []any {
 	return facts
 }
 
-// record leaves out the words of a refusal, which may quote the request's data.
+// record omits an error's message, which may quote the request's data.
 func (x *exchange) record(api string, metrics *telemetry.API, span trace.Span, status int, took time.Duration) {
 	metrics.Observe(status, x.rows, took)
 	if x.caller != "" && !x.isCopy {

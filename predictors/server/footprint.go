@@ -180,8 +180,8 @@ func (x *exchange) tooLarge(large *memory.TooLarge) *statusError {
 		x.hold.Budget, advice)
 }
 
-// tooLargeFromPrefix restates the refusal of a body that cannot even be read. Its start shows what the whole would need,
-// and so whether it is worth sending again.
+// tooLargeFromPrefix restates the error for a body that is too large to read. It estimates from the first bytes
+// what the whole body would need, so that the client knows whether a retry can succeed.
 func (x *exchange) tooLargeFromPrefix(start []byte, size int64, err error) error {
 	if len(start) == 0 {
 		return err

@@ -58,7 +58,7 @@ func (s *Server) refuseUnauthenticated(w http.ResponseWriter, r *http.Request, i
 	s.refuseUnread(w, r, func() { errNoKey.replyTo(r).write(w) })
 }
 
-// addCredentials lets a call to another of the service's pods in, on behalf of a caller.
+// addCredentials sets the headers that authenticate a call to another of the service's pods, on behalf of a caller.
 func (s *Server) addCredentials(header http.Header, caller string) http.Header {
 	if s.keys != nil && s.keys.Own() != "" {
 		header.Set("Authorization", "Bearer "+s.keys.Own())

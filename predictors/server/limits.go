@@ -20,7 +20,7 @@ type Limits struct {
 	InFlightBytes int64
 	// Requests is how many may be in flight.
 	Requests int
-	// Nesting is the most sizes in a shape, and the deepest that lists may be nested.
+	// Nesting is the most dimensions in a shape, and the deepest that lists may be nested.
 	Nesting int
 	// QueueWait is the longest wait that a request is queued for. Half of the timeout caps it.
 	QueueWait time.Duration
@@ -49,7 +49,7 @@ func (l Limits) withDefaults() Limits {
 	}
 }
 
-// Patience is how long a request may be queued. It keeps half of its time, as a late answer is wasted work.
+// Patience is the longest queue wait. It is at most half of the timeout, as an answer after the timeout is wasted work.
 func (l Limits) Patience(timeout time.Duration) time.Duration {
 	return min(l.withDefaults().QueueWait, timeout/2)
 }
@@ -75,7 +75,7 @@ type admission struct {
 // smallBytes is the largest request that may use the last quarter of InFlightBytes.
 const smallBytes = 64 << 10
 
-// reservation is one request's part of an admission.
+// reservation is one request's share of the limits: its slot and the bytes that it holds.
 type reservation struct {
 	*admission
 	held int64
@@ -97,8 +97,8 @@ func (a *admission) inFlight() (requests int, bytes int64) {
 	return a.requests, a.bytes
 }
 
-// take holds n more bytes, if there is room for all that are still expected. One large request at a time is
-// counted apart, so that no body within BodyBytes is refused for ever, and its upload gets no other refused.
+// take reserves n more bytes, if all the expected bytes would fit. One large request at a time is counted separately,
+// so that any body within BodyBytes can be served, and its upload does not cause other requests to be rejected.
 func (t *reservation) take(n, expected int64) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -119,7 +119,7 @@ func (t *reservation) take(n, expected int64) error {
 	return nil
 }
 
-// charge holds bytes that exist already.
+// charge counts bytes that are already allocated, and so cannot fail.
 func (t *reservation) charge(n int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -53,7 +53,7 @@ func readiness(body fields, refused *statusError) reply {
 
 func (s *Server) serverReady(context.Context, target) reply {
 	refused := s.notReady(s.only())
-	// Anyone may ask, and a model's own error can tell about it.
+	// Readiness needs no key, and a model's own error could reveal details of the model.
 	if refused != nil && s.keys != nil && s.notReady(nil) == nil {
 		refused = refuse(http.StatusServiceUnavailable, "the model cannot answer at the moment")
 	}

@@ -12,7 +12,7 @@ import (
 // statusClientLeft is nginx's code for a request that its client gave up.
 const statusClientLeft = 499
 
-// refusal is an error that the client is given as it is.
+// statusError is an error whose status and message go to the client unchanged.
 type statusError struct {
 	status  int
 	message string

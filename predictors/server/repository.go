@@ -32,7 +32,7 @@ type listed struct {
 	Reason  string `json:"reason"`
 }
 
-// list is call for a few callers at a time, as the list of a large location takes tens of megabytes.
+// list runs call for only a few callers at a time, as the listing of a large location takes tens of megabytes.
 func (s *Server) list(ctx context.Context, do func(context.Context) error) *statusError {
 	return s.call(ctx, "", func(ctx context.Context) error {
 		select {

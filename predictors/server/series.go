@@ -48,7 +48,7 @@ func (s *Server) newSeries(api string) *series {
 	return &series{api: api, metrics: s.metrics, named: &s.named, rest: s.metrics.ModelAPI(otherModels, api)}
 }
 
-// of takes the name of a model that is stored, or "".
+// of returns the metrics of a model. The name is that of a stored model, or "".
 func (s *series) of(model string) *telemetry.API {
 	if s.named == nil || model == "" {
 		return s.rest

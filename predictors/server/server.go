@@ -184,7 +184,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	s.startPayloadLog()
 	defer s.flush(context.WithoutCancel(ctx))
 	defer s.services.endStreams()
-	// The inner port and the keys outlast the drain, whose requests are evidence too.
+	// The inner port and the keys outlast the drain, because requests during the drain count towards a rollout too.
 	var inner sync.WaitGroup
 	innerCtx, closeInner := context.WithCancel(context.WithoutCancel(ctx))
 	inner.Go(func() { s.serveInner(innerCtx) })

@@ -76,7 +76,7 @@ func (s *Server) check(t target) *statusError {
 	return nil
 }
 
-// look returns a model to describe, and loads it if need be. It must not be called, as it has no lease.
+// look returns a model for its metadata, and loads it if necessary. The model has no lease, so it must not predict.
 func (s *Server) look(ctx context.Context, t target) (m *model, refused *statusError) {
 	if refused = s.check(t); refused != nil {
 		return nil, refused
@@ -92,7 +92,7 @@ func (s *Server) look(ctx context.Context, t target) (m *model, refused *statusE
 	return m, refused
 }
 
-// call runs what may have to wait for the store.
+// call runs a function that may have to wait for the model store.
 func (s *Server) call(ctx context.Context, name string, do func(context.Context) error) *statusError {
 	if !s.ready.Load() {
 		return errLoading
@@ -160,8 +160,8 @@ func (x *exchange) awaitLease(body []byte) error {
 	return err
 }
 
-// acquire lets the bodies that wait long for a load take only a part of the bytes in flight, so that a slow model gets
-// no other's requests refused.
+// acquire limits the share of the in-flight bytes that bodies waiting for a long load may hold, so that a slow model
+// does not cause requests to other models to be rejected.
 func (x *exchange) acquire(bodyBytes int64) (*registry.Lease[*model], error) {
 	const brief = time.Second
 	if lease := x.models.TryAcquire(x.target.name); lease != nil {

@@ -25,7 +25,7 @@ const lightBytes = 64 << 20
 
 // launcher starts workers, for one model or for a Shared.
 type launcher struct {
-	// command lacks the model's path.
+	// command is the worker's command line, without the model's path.
 	command, env []string
 	load         message
 	files        *files

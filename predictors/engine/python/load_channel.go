@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// receiveChannel takes the socket that follows a reply. The lane is the same process, so a call on it that outlasts
-// its context still ends the whole worker.
+// receiveChannel receives the socket that follows a reply. The channel leads to the same process, so a call on it
+// that outlasts its context still kills the whole worker.
 func (w *worker) receiveChannel() (*worker, error) {
 	control := make([]byte, syscall.CmsgSpace(4))
 	_, n, _, _, err := w.socket.(*net.UnixConn).ReadMsgUnix(make([]byte, 1), control)
@@ -30,5 +30,5 @@ func (w *worker) receiveChannel() (*worker, error) {
 	return &loadChannel, err
 }
 
-// closeChannel ends a lane, and leaves its worker running.
+// closeChannel closes a load channel, and leaves its worker running.
 func (w *worker) closeChannel() { _ = w.socket.Close() }

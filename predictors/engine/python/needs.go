@@ -68,7 +68,7 @@ func installed(ctx context.Context, python string) map[string]string {
 	return versions
 }
 
-// namesAny is true where it cannot be known, too.
+// namesAny also returns true if it cannot tell.
 func namesAny(folder string, modules [][]byte) (named bool) {
 	const mostRead = 256 << 20
 	err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {

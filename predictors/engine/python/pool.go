@@ -93,7 +93,7 @@ func (p *pool) call(ctx context.Context, request message) (message, error) {
 	}
 }
 
-// supervise keeps one place in the pool filled.
+// supervise keeps one worker of the pool running, and replaces it when it ends.
 func (p *pool) supervise(ctx context.Context, w *worker) {
 	for w != nil {
 		err := p.serve(ctx, w)
@@ -168,7 +168,7 @@ func (p *pool) serve(ctx context.Context, w *worker) error {
 	}
 }
 
-// named puts the reason that a status would give before a lack of memory.
+// named prefixes an out-of-memory error with the reason that the service's status would show.
 func named(err error) error {
 	if errors.Is(err, ErrOutOfMemory) {
 		return fmt.Errorf("%s: %w", contract.OutOfMemory, err)

@@ -17,7 +17,7 @@ import (
 
 // Shared is a few workers that hold many models, each of which lives in one of them.
 //
-// A load runs on a lane: a thread of the worker with a socket of its own, so that the worker goes on answering.
+// Each load uses a load channel, a socket to a separate thread of the worker, so that the worker goes on answering.
 type Shared struct {
 	// options has the loader whose libraries the workers import as they start.
 	options Options
@@ -157,7 +157,7 @@ func (s *Shared) try(ctx context.Context, request message, o Options, suspect bo
 // loadTimeout ends a load that hangs, together with its worker.
 func (s *Shared) loadTimeout() time.Duration { return max(s.options.Timeout, recoveryTime) }
 
-// tryIsolated gives a model that may have ended a shared worker one of its own, so that it does that only once.
+// tryIsolated loads a model that may have crashed a shared worker in a separate one, so that other models suffer only once.
 func (s *Shared) tryIsolated(ctx context.Context, request message, o Options) error {
 	select {
 	case s.alone <- struct{}{}:
@@ -182,7 +182,7 @@ func (s *Shared) tryIsolated(ctx context.Context, request message, o Options) er
 	return err
 }
 
-// loadOnChannel returns the lane, on which calls go to the new model, and the worker's description of that.
+// loadOnChannel loads a model. It returns the channel on which calls reach the model, and the model's description.
 func loadOnChannel(ctx context.Context, call func(context.Context, message) (message, error), request message) (*worker, message, error) {
 	// A library that the model imports may reserve far more address space than the model itself.
 	const libraries, perByte = 256 << 20, 8

@@ -12,24 +12,24 @@ import (
 	"github.com/salver-dev/salver/predictors/engine"
 )
 
-// A model that has ended its worker rests for minCooldown, then twice as long each time, up to maxCooldown.
+// A model that has crashed its worker gets no requests for minCooldown. The time doubles with each crash, up to maxCooldown.
 const (
 	minCooldown = 10 * time.Second
 	maxCooldown = 5 * time.Minute
 )
 
-// guest is a model in a shared worker.
+// sharedModel is a model in a shared worker.
 type sharedModel struct {
 	*model
 	shared *Shared
 	host   *host
-	// request loads it, and is sent again to a worker that has replaced its own.
+	// request is the message that loads the model. It is sent again when the worker has been replaced.
 	request   message
 	reloading singleflight.Group
 	cooldown  atomic.Pointer[cooldown]
 }
 
-// rest keeps a model from its worker, so that it does not take the others there down with each request.
+// cooldown keeps requests from a model that has crashed its worker, so that the worker's other models can go on answering.
 type cooldown struct {
 	cause error
 	lasts time.Duration
@@ -37,13 +37,13 @@ type cooldown struct {
 }
 
 func (m *sharedModel) Close() error {
-	_, _, _ = m.reloading.Do("", func() (any, error) { return nil, nil }) // one that is under way would bring it back
+	_, _, _ = m.reloading.Do("", func() (any, error) { return nil, nil }) // a reload under way would load the model again
 	m.forget()
 	m.host.bytes.Add(-m.metadata.Bytes)
 	return nil
 }
 
-// forget does not wait, as the worker may be busy for long.
+// forget unloads the model in the background, as the worker may be busy for a long time.
 func (m *sharedModel) forget() {
 	go func() {
 		// With any other error the worker has gone, and the model with it.

@@ -59,7 +59,7 @@ type message struct {
 	Loader string `json:"loader,omitempty"`
 	Path   string `json:"path,omitempty"`
 	Bytes  int64  `json:"bytes,omitempty"`
-	// HasChannel says that a socket follows the reply, which becomes lane.
+	// HasChannel says that a socket follows the reply. The socket becomes loadChannel.
 	HasChannel  bool `json:"channel,omitempty"`
 	loadChannel *worker
 	// Import is no reply. A shared worker asks for a module in the middle of a call, and waits for an Error or none.

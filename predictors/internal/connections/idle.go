@@ -14,7 +14,7 @@ type IdleLimiter struct {
 	Max int
 
 	mu sync.Mutex
-	// waiting has the longest idle in front.
+	// waiting is ordered by idle time, longest first.
 	waiting list.List
 	places  map[net.Conn]*list.Element
 }
@@ -24,7 +24,7 @@ func NewIdleLimiter(limit int) *IdleLimiter {
 	return &IdleLimiter{Max: limit, places: map[net.Conn]*list.Element{}}
 }
 
-// idleConn is a connection, and since when it has had no request.
+// idleConn is a connection and the time at which it became idle.
 type idleConn struct {
 	net.Conn
 	since time.Time
@@ -37,8 +37,8 @@ const (
 	AcceptPause = time.Second
 )
 
-// Track is a server's ConnState. Past the bound it closes the connection that has been idle the longest. In a burst
-// they may all have requests that are not read yet. It then holds up the server's loop that accepts more.
+// Track is an http.Server's ConnState hook. Over the limit, it closes the connection that has been idle the longest.
+// In a burst, every connection may have an unread request. Track then blocks the server's accept loop.
 func (l *IdleLimiter) Track(connection net.Conn, state http.ConnState) {
 	l.mu.Lock()
 	if place := l.places[connection]; place != nil {
@@ -58,7 +58,7 @@ func (l *IdleLimiter) Track(connection net.Conn, state http.ConnState) {
 	}
 }
 
-// trim reports whether the bound holds again. Unless it is forced, it spares a connection whose request is on its way.
+// trim closes idle connections, and reports whether the limit now holds. Unless forced, it keeps those with a request on its way.
 func (l *IdleLimiter) trim(force bool) bool {
 	var closing []net.Conn
 	l.mu.Lock()

@@ -2,8 +2,8 @@ package forest
 
 import "slices"
 
-// treeGroup is trees that one row walks together. Such a request finds the caches cold, so all that it
-// needs to know of them is worked out beforehand, and packed.
+// treeGroup is a set of trees that a single row walks together. A request of one row finds the CPU caches cold,
+// so what it needs of the trees is computed beforehand and packed.
 type treeGroup struct {
 	depths
 	roots []root

@@ -167,7 +167,7 @@ func isAbsent(err error) bool {
 	return ok && failure.Reason == contract.ModelNotFound
 }
 
-// twins is entries of one name. Picking one could serve another model than was meant.
+// ambiguous stands for several entries with one name. Picking one of them could serve the wrong model.
 func ambiguous(entries []storage.Entry) registry.Stored {
 	var names []string
 	for _, entry := range entries {

@@ -124,7 +124,7 @@ func (n *names) renew(ctx context.Context, after time.Time) error {
 	}
 }
 
-// start needs the lock.
+// start begins a listing. The caller holds the lock.
 func (n *names) start() {
 	if n.listing == nil && n.pages.Allow() {
 		n.listing, n.begun = make(chan struct{}), time.Now()

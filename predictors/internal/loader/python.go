@@ -49,7 +49,7 @@ func (l loading) python(ctx context.Context, loader string) (engine.Engine, erro
 	requirements := filepath.Join(l.folder, requirementsFile)
 	if l.fromMLflow && l.Requirements && python.SeemsMet(ctx, options.Python, requirements) {
 		l.Log.Info("the interpreter seems to have what the model imports, so MLflow's requirements.txt is not installed")
-		// A load uses the example up.
+		// Loading consumes the schema's example.
 		untried := *l.schema
 		if untried.Example != nil {
 			untried.Example = new(*untried.Example)

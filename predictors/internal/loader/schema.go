@@ -44,7 +44,7 @@ func (l loading) withSchema(e engine.Engine) (engine.Engine, error) {
 	return e, nil
 }
 
-// tryBooster refuses an answer that is not the recorded one: a booster has no clock to read.
+// tryBooster fails if the answer differs from the recorded one, because a booster is deterministic.
 func (l loading) tryBooster(ctx context.Context, e engine.Engine) (_ engine.Engine, err error) {
 	if l.schema == nil {
 		return e, nil

@@ -60,7 +60,7 @@ func (r *Registry[M]) fail(name, version string, cause error, keepsOld bool) err
 	}
 	f.loadAgain = time.Now().Add(f.pause)
 	if len(r.failures) >= maxFailures {
-		// Those that are left have the longest pauses, and so the most to lose.
+		// The failures that remain have the longest back-off, so forgetting them would cost the most.
 		maps.DeleteFunc(r.failures, func(_ string, other *failure) bool {
 			return other.pause == firstPause || time.Now().After(other.loadAgain)
 		})

@@ -21,7 +21,7 @@ const (
 // ErrTooManyWaiting refuses a request that would have to wait for a load.
 var ErrTooManyWaiting = errors.New("too many requests wait for models to load")
 
-// flight is one look at the Source for a name, and the load that follows if the model is new or has changed.
+// pendingLoad is one check of the Source for a name, and the load that follows if the model is new or has changed.
 type pendingLoad[M any] struct {
 	started time.Time
 	waiters int
@@ -43,7 +43,7 @@ func (r *Registry[M]) Acquire(ctx context.Context, name string) (*Lease[M], erro
 	stale := r.hold(name)
 	if stale != nil && time.Duration(r.now()-stale.checked.Load()) <= r.Refresh {
 		r.mu.Unlock()
-		return stale, nil // a flight has just landed
+		return stale, nil // a pending load has just finished
 	}
 	if f := r.failures[name]; stale == nil && f != nil && time.Now().Before(f.lookAgain) {
 		defer r.mu.Unlock()
@@ -129,7 +129,7 @@ func (r *Registry[M]) pendingFor(name string) *pendingLoad[M] {
 	return r.pending[name]
 }
 
-// await leaves the flight running if ctx ends, as the next request will want the model too.
+// await leaves the load running if ctx ends, as the next request will want the model too.
 func (r *Registry[M]) await(ctx context.Context, f *pendingLoad[M]) (*Lease[M], error) {
 	if f == nil {
 		return nil, ErrTooManyWaiting

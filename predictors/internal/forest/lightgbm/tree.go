@@ -18,7 +18,7 @@ const (
 	missingNaN  = 2
 )
 
-// readTree reads the leaves' values, which vouch for the tree's size, and leaves the rest for later.
+// readTree reads the leaves' values, which confirm the tree's size, and leaves the rest for later.
 func readTree(r *reader, sum int) (forest.Tree, error) {
 	values := r.numbers("leaf_value", r.count("num_leaves", 1, math.MaxInt32))
 	read := func(nodes []forest.Node) error { return readNodes(r, nodes, values) }
