@@ -13,7 +13,7 @@ import (
 
 func TestAPlaceThatCannotBeFilledTakesCallsOnlyWhileNoWorkerIsAlive(t *testing.T) {
 	g := NewWithT(t)
-	p := &pool{launch: &launcher{log: slog.New(slog.DiscardHandler)}, patience: 50 * time.Millisecond, jobs: make(chan job)}
+	p := &pool{launch: &launcher{log: slog.New(slog.DiscardHandler)}, maxQueueWait: 50 * time.Millisecond, jobs: make(chan job)}
 	call := func() error {
 		_, err := p.call(t.Context(), message{})
 		return err
