@@ -77,9 +77,9 @@ func (t Tensor) Floats() ([]float64, bool) {
 	}
 	switch data := t.Data.(type) {
 	case []float32:
-		return widen(data), true
+		return toFloats[float64](data), true
 	case []int64:
-		return widen(data), true
+		return toFloats[float64](data), true
 	}
 	halves, half := t.Data.([]float16.Float16)
 	elements := reflect.ValueOf(t.Data)
@@ -100,18 +100,12 @@ func (t Tensor) Floats() ([]float64, bool) {
 }
 
 // Singles rounds floats to 32 bits.
-func Singles(floats []float64) []float32 {
-	singles := make([]float32, len(floats))
-	for i, x := range floats {
-		singles[i] = float32(x)
-	}
-	return singles
-}
+func Singles(floats []float64) []float32 { return toFloats[float32](floats) }
 
-func widen[T float32 | int64](numbers []T) []float64 {
-	floats := make([]float64, len(numbers))
+func toFloats[To float32 | float64, From float32 | float64 | int64](numbers []From) []To {
+	floats := make([]To, len(numbers))
 	for i, x := range numbers {
-		floats[i] = float64(x)
+		floats[i] = To(x)
 	}
 	return floats
 }
