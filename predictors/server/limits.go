@@ -20,7 +20,7 @@ type Limits struct {
 	InFlightBytes int64
 	// Requests is how many may be in flight.
 	Requests int
-	// Nesting is the most sizes in a shape, and the deepest that lists may be nested.
+	// Nesting is the most dimensions in a shape, and the deepest that lists may be nested.
 	Nesting int
 	// QueueWait is the longest wait that a request is queued for. Half of the timeout caps it.
 	QueueWait time.Duration
@@ -49,7 +49,7 @@ func (l Limits) withDefaults() Limits {
 	}
 }
 
-// Patience is how long a request may be queued. It keeps half of its time, as a late answer is wasted work.
+// Patience is the longest queue wait. It is at most half of the timeout, as an answer after the timeout is wasted work.
 func (l Limits) Patience(timeout time.Duration) time.Duration {
 	return min(l.withDefaults().QueueWait, timeout/2)
 }
@@ -68,27 +68,27 @@ type admission struct {
 	mu       sync.Mutex
 	requests int
 	bytes    int64
-	// outsize is the one request whose bytes do not count against the others.
-	outsize *ticket
+	// oversized is the one request whose bytes do not count against the others.
+	oversized *reservation
 }
 
 // smallBytes is the largest request that may use the last quarter of InFlightBytes.
 const smallBytes = 64 << 10
 
-// ticket is one request's part of an admission.
-type ticket struct {
+// reservation is one request's share of the limits: its slot and the bytes that it holds.
+type reservation struct {
 	*admission
 	held int64
 }
 
-func (a *admission) admit() (*ticket, error) {
+func (a *admission) admit() (*reservation, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.requests >= a.Requests {
 		return nil, overloaded("%d requests are in flight (--max-requests)", a.requests)
 	}
 	a.requests++
-	return &ticket{admission: a}, nil
+	return &reservation{admission: a}, nil
 }
 
 func (a *admission) inFlight() (requests int, bytes int64) {
@@ -97,39 +97,39 @@ func (a *admission) inFlight() (requests int, bytes int64) {
 	return a.requests, a.bytes
 }
 
-// take holds n more bytes, if there is room for all that are still expected. One large request at a time is
-// counted apart, so that no body within BodyBytes is refused for ever, and its upload gets no other refused.
-func (t *ticket) take(n, expected int64) error {
+// take reserves n more bytes, if all the expected bytes would fit. One large request at a time is counted separately,
+// so that any body within BodyBytes can be served, and its upload does not cause other requests to be rejected.
+func (t *reservation) take(n, expected int64) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	whole, most, others := t.held+max(n, expected), t.InFlightBytes, t.bytes-t.held
-	if t.outsize == nil && whole > most/2 {
-		t.outsize = t
+	if t.oversized == nil && whole > most/2 {
+		t.oversized = t
 	}
 	if whole > smallBytes {
 		most -= most / 4
 	}
-	if t.outsize != t && t.outsize != nil {
-		others -= t.outsize.held
+	if t.oversized != t && t.oversized != nil {
+		others -= t.oversized.held
 	}
-	if t.outsize != t && others+whole > most {
+	if t.oversized != t && others+whole > most {
 		return overloaded("%s of requests are in flight (--max-in-flight)", humanize.IBytes(uint64(t.bytes-t.held)))
 	}
 	t.bytes, t.held = t.bytes+n, t.held+n
 	return nil
 }
 
-// charge holds bytes that exist already.
-func (t *ticket) charge(n int) {
+// charge counts bytes that are already allocated, and so cannot fail.
+func (t *reservation) charge(n int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.bytes, t.held = t.bytes+int64(n), t.held+int64(n)
 }
 
-func (t *ticket) release() {
+func (t *reservation) release() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.requests, t.bytes = t.requests-1, t.bytes-t.held; t.outsize == t {
-		t.outsize = nil
+	if t.requests, t.bytes = t.requests-1, t.bytes-t.held; t.oversized == t {
+		t.oversized = nil
 	}
 }

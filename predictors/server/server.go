@@ -4,7 +4,6 @@ package server
 
 import (
 	"cmp"
-	"container/list"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/salver-dev/salver/predictors/internal/connections"
 	"github.com/salver-dev/salver/predictors/internal/keyring"
 	"github.com/salver-dev/salver/predictors/internal/memory"
 	"github.com/salver-dev/salver/predictors/internal/registry"
@@ -139,12 +139,12 @@ func New(options Options) *Server {
 func nativeSlots() int { return 2 * runtime.GOMAXPROCS(0) }
 
 func (s *Server) newGate(slots int) *schedule.Gate {
-	gate := schedule.NewGate(slots, s.patience())
+	gate := schedule.NewGate(slots, s.maxQueueWait())
 	gate.Backlog = &s.backlog
 	return gate
 }
 
-func (s *Server) patience() time.Duration { return s.limits.Patience(s.options.Timeout) }
+func (s *Server) maxQueueWait() time.Duration { return s.limits.Patience(s.options.Timeout) }
 
 func (s *Server) queueDepth() int {
 	depth := s.decoding.Waiting() + s.explaining.Waiting()
@@ -184,7 +184,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	s.startPayloadLog()
 	defer s.flush(context.WithoutCancel(ctx))
 	defer s.services.endStreams()
-	// The inner port and the keys outlast the drain, whose requests are evidence too.
+	// The inner port and the keys outlast the drain, because requests during the drain count towards a rollout too.
 	var inner sync.WaitGroup
 	innerCtx, closeInner := context.WithCancel(context.WithoutCancel(ctx))
 	inner.Go(func() { s.serveInner(innerCtx) })
@@ -193,12 +193,11 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	defer inner.Wait()
 	defer closeInner()
-	idle := &idlers{most: s.limits.IdleConnections, places: map[net.Conn]*list.Element{}}
 	server := &http.Server{
 		Handler:           http.HandlerFunc(s.dispatch),
 		ReadHeaderTimeout: s.limits.ClientTimeout,
 		IdleTimeout:       s.limits.IdleTimeout,
-		ConnState:         idle.track,
+		ConnState:         connections.NewIdleLimiter(s.limits.IdleConnections).Track,
 		ConnContext:       s.connectionContext,
 		MaxHeaderBytes:    maxHeaderBytes,
 		HTTP2:             &http.HTTP2Config{WriteByteTimeout: s.limits.ClientTimeout},
