@@ -112,6 +112,10 @@ func (x *exchange) admitBody(body []byte) error {
 func (x *exchange) estimate(body []byte) footprint {
 	f := x.weigh(body)
 	f.rows = f.cells / x.model.rowCells
+	if x.model.metadata.Text != nil {
+		// The commas of a text are no rows.
+		f.rows = min(f.rows, int64(bytes.Count(body, []byte(`"`)))/2)
+	}
 	f.results = f.rows * x.model.resultCells(x.r.URL.Query()["output"], x.options.Output)
 	return f
 }

@@ -9,7 +9,7 @@ import cohere
 import httpx
 import numpy as np
 import openai
-from texts import DOCUMENTS, QUERY, TEXTS
+from texts import DOCUMENTS, LONG, QUERY, TEXTS
 
 task, url, name, *given = sys.argv[1:]
 key = given[0] if given else "none"
@@ -64,13 +64,14 @@ def embed():
     (output,) = http.post(f"/v2/models/{name}/infer", json={"inputs": [tensor]}).json()["outputs"]
     np.testing.assert_allclose(np.reshape(output["data"], output["shape"]), floats, atol=1e-5)
 
+    expect_equal(vectors(create(model=name, input=LONG * 100)), library[[TEXTS.index(LONG)]])
     assert refused(openai.NotFoundError, create, model="other", input="a").code == "model_not_found"
     for param, options in [
         ("dimensions", {"input": "a", "dimensions": 385}),
         ("input", {"input": [[101, 102]]}),
         ("input", {"input": []}),
         ("task", {"input": "a", "extra_body": {"task": "query"}}),
-        (None, {"input": "a " * 130_000}),
+        (None, {"input": " " * 250_000 + "a"}),
     ]:
         assert refused(openai.BadRequestError, create, model=name, **options).param == param
     assert "gguf" in refused(openai.NotFoundError, client.chat.completions.create, model=name, messages=[]).message

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -32,7 +33,7 @@ func TestOpenAIsClientGetsSentenceTransformersEmbeddings(t *testing.T) {
 	response, err := http.Get(s.url + "/metrics")
 	s.Expect(err).NotTo(HaveOccurred())
 	defer func() { _ = response.Body.Close() }()
-	s.Expect(io.ReadAll(response.Body)).To(MatchRegexp(`salver_truncated_texts_total\S+ 10\n`))
+	s.Expect(io.ReadAll(response.Body)).To(MatchRegexp(`salver_truncated_texts_total\S+ 11\n`))
 }
 
 func TestOpenAIsRoutesFindOneOfManyModels(t *testing.T) {
@@ -43,4 +44,11 @@ func TestOpenAIsRoutesFindOneOfManyModels(t *testing.T) {
 	s.Expect(err).NotTo(HaveOccurred())
 	s.runOpenAI("embed", "search")
 	s.expect("/v1/embeddings", `{"input": "a"}`, 400, "must name a model")
+}
+
+func TestTheCommasOfATextReserveNoMemory(t *testing.T) {
+	t.Parallel()
+	s, err := serve(t, "runtime", toolbox.HubModel(t, "Xenova/all-MiniLM-L6-v2"), "--memory-limit=8GiB")
+	s.Expect(err).NotTo(HaveOccurred())
+	s.expect("/v1/embeddings", `{"input": "`+strings.Repeat(",", 1_000_000)+`"}`, 200, `"total_tokens":512`)
 }

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
+	"github.com/salver-dev/salver/predictors/internal/jsonscan"
 )
 
 // MaxTexts is the most texts in a request, as at OpenAI.
@@ -69,10 +70,17 @@ func read(body []byte, fields ...field) error {
 	return err
 }
 
-// Model returns the name of the model that a body asks for.
+// Model returns the name of the model that a body asks for. It copies nothing else, as no memory is reserved for the request yet.
 func Model(body []byte) (name string, err error) {
-	p, err := parse(body)
-	if err == nil && (json.Unmarshal(p["model"], &name) != nil || name == "") {
+	scanner := jsonscan.New(body)
+	err = scanner.Object(func(key []byte) error {
+		value, err := scanner.Raw()
+		if string(key) == "model" {
+			name, _ = asText(value)
+		}
+		return err
+	})
+	if err == nil && name == "" {
 		err = Refuse("model", "must name a model; GET /v1/models lists them")
 	}
 	return name, err

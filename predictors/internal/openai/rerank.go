@@ -1,6 +1,7 @@
 package openai
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -87,6 +88,9 @@ func (r Rerank) Answer(id, name string, output tensor.Tensor, tokens int) ([]byt
 	if r.topN != nil {
 		results = results[:min(len(results), *r.topN)]
 	}
-	body, err := json.Marshal(map[string]any{"id": id, "model": name, "results": results, "usage": map[string]int{"total_tokens": tokens}})
-	return append(body, '\n'), err
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false) // the escapes could make the documents six times as long
+	err := encoder.Encode(map[string]any{"id": id, "model": name, "results": results, "usage": map[string]int{"total_tokens": tokens}})
+	return body.Bytes(), err
 }

@@ -20,6 +20,8 @@ POOLED = "sentence_embedding"
 
 def load(folder: Folder) -> Model:
     normalizes = folder.normalizes()
+    if folder.prompt():
+        folder.notes.append(f"each text is embedded after the model's default prompt {folder.prompt()!r}")
     network, encoder = open_network(folder)
     tokens = Tokens(encoder)
     run = batched(network, tokens, folder.notes)

@@ -93,12 +93,13 @@ class Folder:
 
     def max_length(self) -> int:
         positions = self.config.get("max_position_embeddings") or NO_LIMIT
-        if positions < 0:
+        # Relative positions, as in DeBERTa and XLNet, set no limit. sentence-transformers still stops at DeBERTa's.
+        if positions < 0 or (self.config.get("position_biased_input") is False and not self.steps):
             positions = NO_LIMIT
         elif self.config.get("model_type") in OFFSET_POSITIONS:
             positions -= 2
         most = min(positions, self.tokenizer.get("model_max_length") or NO_LIMIT)
-        usual, source = (most, " from its tokenizer and positions") if most < NO_LIMIT - 2 else (USUAL_LENGTH, "")
+        usual, source = (most, " from its tokenizer and positions") if self.config or most < NO_LIMIT else (USUAL_LENGTH, "")
         length = int(self.decide("max-length", self.encoder.get("max_seq_length"), usual, source))
         if length > positions and length == self.flags.get("max-length"):
             raise FolderError(f"--max-length is {length}, and the model has only {positions} positions; lower it")

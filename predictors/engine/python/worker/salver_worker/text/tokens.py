@@ -9,6 +9,7 @@ import numpy as np
 from salver_worker.arrays import Array, Arrays, RefusalError
 
 # A tokenizer reads a whole text before it cuts it, and takes about 400 bytes of memory for each character.
+# So it gets only this much of a text, which is far more than a model reads.
 MAX_CHARACTERS = 250_000
 
 # A row is one text, or a query and a document.
@@ -36,8 +37,6 @@ def rows_of(inputs: Arrays, *, pairs: bool) -> Rows:
     rows = tuple(map(tuple, np.atleast_1d(first).reshape(-1, first.shape[1] if first.ndim > 1 else 1).tolist()))
     for number, row in enumerate(rows):
         for text in row:
-            if len(text) > MAX_CHARACTERS:
-                raise RefusalError(f"text {number} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
             try:
                 text.encode()
             except UnicodeEncodeError:
@@ -56,9 +55,13 @@ def fast_encoder(tokenizer: Any, length: int, side: str, prompt: str = "") -> En
         raise RefusalError(f"a length of {length} leaves no room for text; raise --max-length")
 
     def encode(row: Row) -> Encoded:
+        sliced = [len(text) > MAX_CHARACTERS for text in row]
+        row = tuple(text[:MAX_CHARACTERS] if side == "right" else text[-MAX_CHARACTERS:] for text in row)
         parts = [tokenizer.encode(text, add_special_tokens=False) for text in (prompt + row[0], *row[1:])]
         sizes = [len(part) for part in parts]
-        for part, size in zip(parts, sizes, strict=True):
+        for part, size, was_sliced in zip(parts, sizes, sliced, strict=True):
+            if was_sliced and size <= length:
+                raise RefusalError(f"a text is over {MAX_CHARACTERS:,} characters, and the model would read past those")
             # An encoding keeps what was cut off in pieces, and a pair gets every combination of those: gigabytes for
             # two texts of 60 kB. A second cut drops the pieces of the first. The longer text must stay the longer.
             keep = length + (size > min(sizes))
@@ -90,8 +93,10 @@ class Tokens:
     """Each output of a call asks for the same rows, so the last ones are remembered."""
 
     def __init__(self, encode: Encoder) -> None:
-        self.of: Callable[[Rows], list[Encoded]] = lru_cache(maxsize=1)(lambda rows: [encode(row) for row in rows])
+        self.of = lru_cache(maxsize=1)(lambda rows: [encode(row) for row in rows])
 
     def usage(self, rows: Rows) -> Array:
         """Return for each row the tokens that the model reads, and 1 if the text was truncated."""
-        return np.array([(len(x.ids), x.truncated) for x in self.of(rows)], np.int64)
+        counts = np.array([(len(x.ids), x.truncated) for x in self.of(rows)], np.int64)
+        self.of.cache_clear()  # the server asks for this output last
+        return counts
