@@ -47,7 +47,6 @@ func TestOpenAIsRoutesFindOneOfManyModels(t *testing.T) {
 }
 
 func TestTheCommasOfATextReserveNoMemory(t *testing.T) {
-	t.Parallel()
 	s, err := serve(t, "runtime", toolbox.HubModel(t, "Xenova/all-MiniLM-L6-v2"), "--memory-limit=8GiB")
 	s.Expect(err).NotTo(HaveOccurred())
 	s.expect("/v1/embeddings", `{"input": "`+strings.Repeat(",", 1_000_000)+`"}`, 200, `"total_tokens":512`)
