@@ -14,6 +14,6 @@ def on_one_thread(self, model, sess_options=None, *args, **keywords):
 
 onnxruntime.InferenceSession.__init__ = on_one_thread
 
-from infinity_emb.cli import cli  # noqa: E402 - it must see the change
+from infinity_emb.cli import cli
 
 cli()

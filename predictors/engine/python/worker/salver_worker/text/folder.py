@@ -99,7 +99,9 @@ class Folder:
         elif self.config.get("model_type") in OFFSET_POSITIONS:
             positions -= 2
         most = min(positions, self.tokenizer.get("model_max_length") or NO_LIMIT)
-        usual, source = (most, " from its tokenizer and positions") if self.config or most < NO_LIMIT else (USUAL_LENGTH, "")
+        usual, source = (
+            (most, " from its tokenizer and positions") if self.config or most < NO_LIMIT else (USUAL_LENGTH, "")
+        )
         length = int(self.decide("max-length", self.encoder.get("max_seq_length"), usual, source))
         if length > positions and length == self.flags.get("max-length"):
             raise FolderError(f"--max-length is {length}, and the model has only {positions} positions; lower it")
