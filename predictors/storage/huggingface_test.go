@@ -47,23 +47,27 @@ func TestHuggingFace(t *testing.T) {
 	expectFailure(t, "hf://m", patient, contract.InvalidConfiguration, "hf://OWNER/MODEL")
 }
 
+type lacksTorch bool
+
+func (l lacksTorch) LacksTorch() bool { return bool(l) }
+
 func TestOnlyTheWeightsThatAreUsedAreDownloaded(t *testing.T) {
 	const (
 		onnx  = "onnx/model.onnx onnx/model.onnx_data onnx/model_q8.onnx onnx/model_q8.onnx_data tokenizer.json"
 		both  = "model.safetensors pytorch_model.bin tf_model.h5 openvino/m.bin 1_Pooling/config.json " + onnx
 		parts = "q4-00001-of-00002.gguf q4-00002-of-00002.gguf"
 	)
-	yes, no := func() bool { return true }, func() bool { return false }
+	yes, no := lacksTorch(true), lacksTorch(false)
 	for name, c := range map[string]struct {
 		path, stored string
 		options      Options
 		want         string
 	}{
-		"no PyTorch":           {"", both, Options{Format: "huggingface", LacksTorch: yes}, "1_Pooling/config.json onnx/model.onnx onnx/model.onnx_data tokenizer.json"},
-		"PyTorch":              {"", both, Options{Format: "huggingface", LacksTorch: no}, "1_Pooling/config.json model.safetensors tokenizer.json"},
+		"no PyTorch":           {"", both, Options{Format: "huggingface", Python: yes}, "1_Pooling/config.json onnx/model.onnx onnx/model.onnx_data tokenizer.json"},
+		"PyTorch":              {"", both, Options{Format: "huggingface", Python: no}, "1_Pooling/config.json model.safetensors tokenizer.json"},
 		"another server":       {"", both, Options{Format: "huggingface"}, "1_Pooling/config.json model.safetensors tokenizer.json"},
-		"requirements":         {"", both + " requirements.txt", Options{Format: "huggingface", LacksTorch: yes}, "1_Pooling/config.json model.safetensors requirements.txt tokenizer.json"},
-		"only ONNX":            {"", onnx, Options{Format: "huggingface", LacksTorch: no}, "onnx/model.onnx onnx/model.onnx_data tokenizer.json"},
+		"requirements":         {"", both + " requirements.txt", Options{Format: "huggingface", Python: yes}, "1_Pooling/config.json model.safetensors requirements.txt tokenizer.json"},
+		"only ONNX":            {"", onnx, Options{Format: "huggingface", Python: no}, "onnx/model.onnx onnx/model.onnx_data tokenizer.json"},
 		"one GGUF model":       {"", parts + " mmproj.gguf model.safetensors", Options{Format: "gguf"}, parts},
 		"a part of one":        {"q4-00001-of-00002.gguf", parts + " q8.gguf", Options{Format: "gguf"}, parts},
 		"several GGUF models":  {"", parts + " q8.gguf", Options{Format: "gguf"}, "2 GGUF models"},

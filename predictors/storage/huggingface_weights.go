@@ -61,7 +61,7 @@ func keepUsedWeights(files map[string]hubFile, o Options) error {
 		// The repository's own code may read any weights, and its requirements may bring PyTorch.
 		onnx, ownCode := ONNXFileOf(names), has("model.py") || has("requirements.txt")
 		switch {
-		case onnx != "" && !ownCode && o.LacksTorch != nil && (!slices.ContainsFunc(names, torchWeights.MatchString) || o.LacksTorch()):
+		case onnx != "" && !ownCode && o.Python != nil && (!slices.ContainsFunc(names, torchWeights.MatchString) || o.Python.LacksTorch()):
 			remove(func(name string) bool {
 				return otherWeights.MatchString(name) || torchWeights.MatchString(name) || onnxWeights.MatchString(name) && !strings.HasPrefix(name, onnx)
 			})

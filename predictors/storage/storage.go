@@ -46,9 +46,9 @@ type Options struct {
 	MaxUnpacked int64
 	// Format is the model's, if it is known. It spares copies for other frameworks in a Hugging Face repository.
 	Format string
-	// LacksTorch is set if the model may run from such a repository's ONNX file. It says whether that is the only way.
-	LacksTorch func() bool
-	Log        *slog.Logger
+	// Python is set if the model may run from such a repository's ONNX file. It says whether that is the only way.
+	Python interface{ LacksTorch() bool }
+	Log    *slog.Logger
 }
 
 // Fetch returns the local path of what uri names, once all of it is there. The error is that of

@@ -24,8 +24,6 @@ type Metrics struct {
 	PayloadEvents, Copies *prometheus.CounterVec
 	// Unauthenticated is nil until CountCallers.
 	Unauthenticated prometheus.Counter
-	// Text adds the metrics of text models at its first call.
-	Text func() TextMetrics
 
 	model                  string
 	registerer             prometheus.Registerer
@@ -33,6 +31,8 @@ type Metrics struct {
 	requests, errors, rows *prometheus.CounterVec
 	seconds                *prometheus.HistogramVec
 	callers                *prometheus.CounterVec
+	addText                *sync.Once
+	text                   TextMetrics
 }
 
 // NewMetrics returns metrics that all carry the model's name and the revision.
@@ -48,13 +48,8 @@ func NewMetrics(model, revision string) *Metrics {
 		return byModel.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, append(labels, "model"))
 	}
 	return &Metrics{
-		Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8}),
-		Text: sync.OnceValue(func() TextMetrics {
-			return TextMetrics{
-				factory.NewCounter(prometheus.CounterOpts{Name: "tokens_total", Help: "Tokens that text models have read."}),
-				factory.NewCounter(prometheus.CounterOpts{Name: "truncated_texts_total", Help: "Texts that were longer than the model reads."}),
-			}
-		}),
+		Handler:       promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8}),
+		addText:       new(sync.Once),
 		model:         model,
 		registerer:    registerer,
 		factory:       factory,
@@ -75,6 +70,15 @@ func NewMetrics(model, revision string) *Metrics {
 
 // TextMetrics count what text models read.
 type TextMetrics struct{ tokens, truncated prometheus.Counter }
+
+// Text adds the metrics of text models at its first call.
+func (m *Metrics) Text() TextMetrics {
+	m.addText.Do(func() {
+		m.text.tokens = m.factory.NewCounter(prometheus.CounterOpts{Name: "tokens_total", Help: "Tokens that text models have read."})
+		m.text.truncated = m.factory.NewCounter(prometheus.CounterOpts{Name: "truncated_texts_total", Help: "Texts that were longer than the model reads."})
+	})
+	return m.text
+}
 
 // Observe records one request.
 func (t TextMetrics) Observe(tokens, truncated int) {

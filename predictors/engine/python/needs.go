@@ -85,8 +85,11 @@ func namesAny(folder string, modules [][]byte) (named bool) {
 	return named || err != nil
 }
 
-// LacksTorch reports whether an interpreter cannot run a Hugging Face model's PyTorch weights.
-func LacksTorch(ctx context.Context, python string) bool {
+// Interpreter is the name or path of one.
+type Interpreter string
+
+// LacksTorch reports whether the interpreter cannot run a Hugging Face model's PyTorch weights.
+func (i Interpreter) LacksTorch() bool {
 	const script = `from importlib.util import find_spec; exit(not (find_spec("torch") and find_spec("transformers")))`
-	return exec.CommandContext(ctx, python, "-c", script).Run() != nil
+	return exec.Command(string(i), "-c", script).Run() != nil
 }

@@ -75,10 +75,7 @@ type loading struct {
 
 // Load returns the one model at a URI. The error is that of ctx, or else a *contract.Failure.
 func Load(ctx context.Context, uri string, o Options) (*Model, error) {
-	path, err := storage.Fetch(ctx, uri, storage.Options{
-		Dir: o.Dir, MaxUnpacked: o.MaxUnpacked, Format: o.Format, Log: o.Log,
-		LacksTorch: func() bool { return python.LacksTorch(ctx, o.interpreter()) },
-	})
+	path, err := storage.Fetch(ctx, uri, storage.Options{Dir: o.Dir, MaxUnpacked: o.MaxUnpacked, Format: o.Format, Python: python.Interpreter(o.interpreter()), Log: o.Log})
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,8 @@ class Folder:
         self.encoder = self.read("sentence_bert_config.json")
         self.library = self.read("config_sentence_transformers.json")
         self.steps = [(step["type"].rpartition(".")[2], step["path"]) for step in self.read("modules.json")]
-        self.pooler = next((self.read(f"{path}/config.json") for name, path in self.steps if name == "Pooling"), {})
+        poolers = [self.read(f"{path}/config.json") for name, path in self.steps if name == "Pooling"]
+        self.pooler: dict[str, Any] = poolers[0] if poolers else {}
 
     def read(self, name: str) -> Any:
         try:
