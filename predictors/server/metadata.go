@@ -78,7 +78,7 @@ func (s *Server) modelReady(ctx context.Context, t target) reply {
 			own := s.openAIModel(t.name)
 			body["id"], body["object"], body["created"], body["owned_by"] = own.ID, own.Object, own.Created, own.OwnedBy
 		}
-		if m.metadata.WhyPython != "" {
+		if m.metadata.WhyPython != "" && m.metadata.Text == nil {
 			body["why_python"] = m.metadata.WhyPython
 		}
 	}

@@ -20,4 +20,9 @@ var _ = Describe("A guide gives the output that it shows:", Label("guides"), fun
 			Expect(guide.Check(output)).To(Succeed())
 		}, SpecTimeout(6*time.Minute))
 	}
+	for _, name := range []string{"many-models.md", "combine-models.md"} {
+		It(name+", on a cluster", func(ctx SpecContext) {
+			asUser(ctx, "bash", "-euo", "pipefail", "-c", must(guides.ClusterSection(toolbox.Root(GinkgoT()), name)))
+		}, SpecTimeout(3*time.Minute))
+	}
 })

@@ -17,6 +17,21 @@ var notRun = regexp.MustCompile(`(?s)\n## (Before you start|On a cluster)\n.*?(\
 
 var block = regexp.MustCompile("(?s)```(sh|python|text)\n(.*?)```")
 
+// ClusterSection returns a script of a page's first Python block, which trains, and that of its section "On a cluster".
+func ClusterSection(root, name string) (script string, err error) {
+	page, err := os.ReadFile(filepath.Join(root, "docs", "guides", name))
+	_, section, _ := strings.Cut(string(page), "\n## On a cluster\n")
+	first := regexp.MustCompile("(?s)```python\n(.*?)```")
+	for _, text := range []string{string(page), section} {
+		script += python(first.FindStringSubmatch(text)[1])
+	}
+	return `cd "$HOME"` + "\n" + script, err
+}
+
+func python(program string) string {
+	return "python - <<'END_OF_PYTHON'\n" + program + "END_OF_PYTHON\n"
+}
+
 // Guide is a page as one script, and the output that the page shows.
 type Guide struct {
 	Script string
@@ -33,7 +48,7 @@ func Read(root, name string) (Guide, error) {
 		case "sh":
 			g.Script += found[2]
 		case "python":
-			g.Script += "python - <<'END_OF_PYTHON'\n" + found[2] + "END_OF_PYTHON\n"
+			g.Script += python(found[2])
 		default:
 			g.shown = append(g.shown, strings.Split(strings.TrimSpace(found[2]), "\n")...)
 		}

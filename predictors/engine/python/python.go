@@ -150,7 +150,7 @@ func newModel(ctx context.Context, first *worker, loaded message, o Options) (*m
 	if found.Differs {
 		found.Warnings[0] += ". A step may read the clock or draw random numbers; if none does, compare the libraries' versions"
 	}
-	if m.metadata.Warnings = found.Warnings; len(loaded.Guessed) > 0 {
+	if m.metadata.Warnings = append(found.Warnings, loaded.Warnings...); len(loaded.Guessed) > 0 {
 		m.metadata.Warnings = append(m.metadata.Warnings, fmt.Sprintf("the types of these columns are not known, so each request decides them, "+
 			"which can change answers: %s; deploy with example=, or write a %s", excerpt.List(loaded.Guessed), schema.File))
 		o.Log.Info("guessing types", "columns", loaded.Guessed[:min(len(loaded.Guessed), 1000)])

@@ -46,6 +46,7 @@ type message struct {
 	Declared    engine.Signature   `json:"declared,omitzero"`
 	Classes     []string           `json:"classes,omitempty"`
 	Notes       []string           `json:"notes,omitempty"`
+	Warnings    []string           `json:"warnings,omitempty"`
 	Guessed     []string           `json:"guessed,omitempty"`
 	Tries       bool               `json:"tries,omitempty"`
 	Steady      bool               `json:"steady,omitempty"`

@@ -43,7 +43,7 @@ func DecodeEmbeddings(body []byte) (r Embeddings, err error) {
 		switch r.texts = append(r.texts, text); {
 		case ok:
 			return nil
-		case entry[0] == '[' || entry[0] >= '0' && entry[0] <= '9':
+		case i == 0 && (entry[0] == '[' || entry[0] >= '0' && entry[0] <= '9'):
 			return Refuse("input", "has token ids, which belong to another tokenizer; send strings. In LangChain, set check_embedding_ctx_length=False")
 		}
 		return Refuse("input", "has no string at index %d", i)

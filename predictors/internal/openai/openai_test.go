@@ -15,13 +15,13 @@ import (
 var (
 	tooMany       = `["a"` + strings.Repeat(`,"a"`, MaxTexts) + `]`
 	badEmbeddings = map[string]string{
-		``: "not valid JSON", `[]`: "a JSON object", "{\"input\": \"\xff\"}": "UTF-8", `{}`: "input must hold", `{"input": {"a": 1}}`: "input must hold",
+		``: "not valid JSON", `[]`: "a JSON object", "{\"input\": \"\xff\"}": "UTF-8", `{}`: "input must be a list", `{"input": {"a": 1}}`: "input must be a list",
 		`{"input": ["a", null]}`: "index 1", `{"input": [1, 2]}`: "token ids", `{"Input": "a"}`: `"Input" is not supported`,
 		`{"input": "a", "dimensions": 1.5}`: "dimensions must be", `{"input": "a", "encoding_format": "int8"}`: `"float" or "base64"`,
 		`{"input": ` + tooMany + `}`: "more than 2048",
 	}
 	badReranks = map[string]string{
-		`{"documents": ["a"]}`: "query is missing", `{"query": "q", "documents": "a"}`: "documents must hold",
+		`{"documents": ["a"]}`: "query is missing", `{"query": "q", "documents": "a"}`: "documents must be a list",
 		`{"query": "q", "documents": [{"text": "a", "title": "b"}]}`: `only "text"`, `{"query": "q", "documents": ["a"], "top_n": 0}`: "at least 1",
 		`{"query": "q", "documents": ["a"], "rank_fields": ["title"]}`: `"rank_fields" is not supported`,
 		`{"query": "` + strings.Repeat("q", maxQuery+1) + `"}`:         "the limit is 16384",

@@ -90,7 +90,7 @@ func Model(body []byte) (name string, err error) {
 func readList(param string, list json.RawMessage, one func(i int, entry json.RawMessage) error) error {
 	decoder := json.NewDecoder(bytes.NewReader(list))
 	if first, _ := decoder.Token(); first != json.Delim('[') || !decoder.More() {
-		return Refuse(param, "must hold at least one text")
+		return Refuse(param, "must be a list of at least one text")
 	}
 	for i := 0; decoder.More(); i++ {
 		var entry json.RawMessage

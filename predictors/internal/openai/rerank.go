@@ -51,7 +51,7 @@ func DecodeRerank(body []byte) (r Rerank, err error) {
 		}
 		text, ok := asText(entry)
 		if r.documents = append(r.documents, text); !ok {
-			return Refuse("documents", `has no text at index %d; send a string, or an object that has only "text"`, i)
+			return Refuse("documents", `has an entry at index %d that is neither a string nor an object that has only "text"`, i)
 		}
 		return nil
 	})

@@ -54,7 +54,7 @@ case(
     ask(TEXTS[:1], [[4, 0]], "usage"),
     refuse([1], "one string for each row"),
     flags=["--format=huggingface"],
-    logs=["no setting for --pooling, so it runs with mean, which is assumed", "--max-length, so it runs with 512"],
+    logs=["assumes --normalize=false --max-length=512 --pooling=mean"],
     metadata=described(inputs=[("input", "BYTES", [-1])], outputs=[("predict", "FP32", [-1, 384])]),
 )
 write("flags", WHOLE)
@@ -116,3 +116,7 @@ case(
     ask([[counting(0, 3) + " 1" * 100_000, counting(100, 3) + " 1" * 100_000]], [[16, 1]], "usage"),
     flags=["--max-length=16"],
 )
+
+identity = {"sbert_ce_default_activation_function": "torch.nn.modules.linear.Identity"}
+raw = np.array(list(outputs(with_head("only-pairs", 1, **identity), pairs[:3])))[:, 0]
+case("only-pairs", ask(pairs[:3], raw), refuse(["a query", "a document"], "a list of a query and a document"))

@@ -29,9 +29,7 @@ def explain(error: BaseException, *, shared: bool = False) -> str:
         text = f"{type(error).__name__}: {text}"
     if isinstance(error, ModuleNotFoundError):
         if runtime := RUNTIMES.get(error.name or ""):
-            text += (
-                f". Set runtime: {runtime}, whose image has it. To use another release, list that in requirements.txt"
-            )
+            text += f". Set runtime: {runtime}, whose image has it. Outside a cluster, install it or use --python"
         else:
             text += IN_ROOT if shared else ". Name its package in a requirements.txt beside the model"
         if error.name in ("numpy", "joblib", "sklearn"):

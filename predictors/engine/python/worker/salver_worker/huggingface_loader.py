@@ -28,4 +28,4 @@ def load(path: Path, settings: Settings) -> Model:
     else:
         raise TypeError(f"the architecture {architecture} is not supported; serve it with a model.py of your own")
     schema = replace(settings.tensors(), independent=True)
-    return replace(model, schema=schema, takes=TEXTS, tries=True, steady=True, notes=folder.notes)
+    return replace(model, schema=schema, tries=True, steady=True, notes=folder.notes)

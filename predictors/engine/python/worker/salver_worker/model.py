@@ -75,7 +75,9 @@ class Model:
     closed: bool = False
     # The labels of predict_proba's columns.
     classes: list[str] = field(default_factory=list)
+    # Notes go to the log. Warnings also reach whoever deploys the model.
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     exporter: Callable[[], Export] | None = None
     # The fields of Go's engine.Text, for a model that tokenizes text.
     text: dict[str, Any] | None = None
@@ -93,6 +95,7 @@ class Model:
             "own_code": self.own_code,
             "classes": self.classes,
             "notes": self.notes,
+            "warnings": self.warnings,
             "text": self.text,
             "exports": self.exporter is not None,
         }

@@ -8,6 +8,7 @@ import numpy as np
 
 from salver_worker.arrays import Array
 from salver_worker.model import Model
+from salver_worker.signature import TEXTS, spec
 
 from .batches import batched
 from .folder import Folder, FolderError
@@ -29,15 +30,19 @@ def softmax(logits: Array) -> Array:
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {"Identity": np.asarray, "Sigmoid": sigmoid, "Tanh": np.tanh}
 
 
-def pair_activation(folder: Folder) -> Callable[[Array], Array] | None:
-    """Return what sentence-transformers' CrossEncoder applies to a score, or None if it would do more than that."""
-    name = (
+def stored_activation(folder: Folder) -> str:
+    """Only a model that sentence-transformers saved as a CrossEncoder has one."""
+    return str(
         folder.library.get("activation_fn")
         or folder.config.get("sentence_transformers", {}).get("activation_fn")
         or folder.config.get("sbert_ce_default_activation_function")
-        or "Sigmoid"
+        or ""
     )
-    activation = ACTIVATIONS.get(name.rpartition(".")[2])
+
+
+def pair_activation(folder: Folder) -> Callable[[Array], Array] | None:
+    """Return what sentence-transformers' CrossEncoder applies to a score, or None if it would do more than that."""
+    activation = ACTIVATIONS.get(stored_activation(folder).rpartition(".")[2] or "Sigmoid")
     if activation and not folder.prompt() and len(folder.steps) <= 1:
         return activation
     folder.notes.append("the model cannot rerank, as it has a prompt, steps or an activation that are not supported")
@@ -70,4 +75,6 @@ def load(folder: Folder) -> Model:
 
     methods = {"predict": predict, "predict_proba": probabilities, "usage": tokens.usage}
     text = {"task": "rerank" if score else "classify"}
-    return Model(methods, partial(rows_of, pairs=bool(score)), text=text)
+    if score and stored_activation(folder):
+        return Model(methods, partial(rows_of, widths=(2,)), takes=[spec("input", object, [-1, 2])], text=text)
+    return Model(methods, partial(rows_of, widths=(1, 2) if score else (1,)), takes=TEXTS, text=text)

@@ -7,6 +7,7 @@ import numpy as np
 
 from salver_worker.arrays import Array
 from salver_worker.model import Model
+from salver_worker.signature import TEXTS
 
 from .batches import Network, batched
 from .folder import Folder, FolderError
@@ -34,7 +35,8 @@ def load(folder: Folder) -> Model:
     if not np.isfinite(trial).all():
         raise FolderError("the model's embedding of a short text has values that are not numbers")
     text = {"task": "embed", "dimensions": trial.shape[1], "normalized": normalizes}
-    return Model({"predict": embed, "usage": tokens.usage}, partial(rows_of, pairs=False), text=text)
+    methods = {"predict": embed, "usage": tokens.usage}
+    return Model(methods, partial(rows_of, widths=(1,)), takes=TEXTS, text=text, warnings=folder.warnings())
 
 
 def open_network(folder: Folder) -> tuple[Network, Encoder]:

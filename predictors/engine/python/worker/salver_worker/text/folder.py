@@ -33,6 +33,8 @@ class Folder:
     # Among many models, a flag is only for those that lack the setting.
     shared: bool
     notes: list[str] = field(default_factory=list)
+    # The settings that neither the model nor a flag gives, with the values that are used.
+    assumed: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.config = self.read("config.json")
@@ -69,14 +71,11 @@ class Folder:
             return "pooling that leaves the prompt out"
         return ""
 
-    def decide(self, flag: str, own: Any, usual: Any, source: str = "") -> Any:
+    def decide(self, flag: str, own: Any, usual: Any) -> Any:
         """The model's own setting comes first, then the flag."""
         given = self.flags.get(flag)
         if own is None:
-            value = usual if given is None else given
-            how = "as the flag says" if given is not None else f"which is assumed{source}"
-            self.notes.append(f"the model has no setting for --{flag}, so it runs with {word(value)}, {how}")
-            return value
+            return self.assumed.setdefault(flag, usual) if given is None else given
         if given not in (None, own) and not self.shared:
             raise FolderError(f"--{flag} is {word(given)}, and the model's own setting is {word(own)}; remove the flag")
         return own
@@ -100,13 +99,18 @@ class Folder:
         elif self.config.get("model_type") in OFFSET_POSITIONS:
             positions -= 2
         most = min(positions, self.tokenizer.get("model_max_length") or NO_LIMIT)
-        usual, source = (
-            (most, " from its tokenizer and positions") if self.config or most < NO_LIMIT else (USUAL_LENGTH, "")
-        )
-        length = int(self.decide("max-length", self.encoder.get("max_seq_length"), usual, source))
+        usual = most if self.config or most < NO_LIMIT else USUAL_LENGTH
+        length = int(self.decide("max-length", self.encoder.get("max_seq_length"), usual))
         if length > positions and length == self.flags.get("max-length"):
             raise FolderError(f"--max-length is {length}, and the model has only {positions} positions; lower it")
         return length
+
+    def warnings(self) -> list[str]:
+        """sentence-transformers may keep the length in the tokenizer, so its own models get no warning."""
+        if self.steps or not self.assumed:
+            return []
+        flags = " ".join(f"--{flag}={word(value)}" for flag, value in self.assumed.items())
+        return [f"the model stores no settings for embeddings, so Salver assumes {flags}; set those that differ"]
 
     def refuse_flags(self, *flags: str) -> None:
         for flag in flags:

@@ -27,13 +27,15 @@ class Encoded(NamedTuple):
 Encoder = Callable[[Row], Encoded]
 
 
-def rows_of(inputs: Arrays, *, pairs: bool) -> Rows:
+def rows_of(inputs: Arrays, widths: tuple[int, ...]) -> Rows:
+    """widths says how many texts a row may have."""
     first, *others = inputs.values()
-    shapes = ((), (1,), (2,)) if pairs else ((), (1,))
-    if others or first.shape[1:] not in shapes or not first.size or not all(isinstance(x, str) for x in first.flat):
-        raise RefusalError(
-            "the model takes one string for each row" + (", or a list of a query and a document" if pairs else "")
-        )
+    fits = not others and first.size and (first.shape[1:] or (1,)) in [(width,) for width in widths]
+    if fits and any(x is None for x in first.flat):
+        raise RefusalError("a text is missing; send an empty string in the place of null")
+    if not fits or not all(isinstance(x, str) for x in first.flat):
+        forms = {1: "one string", 2: "a list of a query and a document"}
+        raise RefusalError(f"the model takes {' or '.join(forms[width] for width in widths)} for each row")
     rows = tuple(map(tuple, np.atleast_1d(first).reshape(-1, first.shape[1] if first.ndim > 1 else 1).tolist()))
     for number, row in enumerate(rows):
         for text in row:
