@@ -83,7 +83,7 @@ var _ = Describe("A large image", Label("slow", "large"), func() {
 		Expect(os.WriteFile(broken, []byte("GGUF, and then nothing of use"), 0o600)).To(Succeed())
 		run("mc", "cp", "--quiet", broken, inStore(uri)+"-broken.gguf")
 		ns.Serve(mode, fmt.Sprintf(spec, uri+"-broken.gguf"), "timeout: 600")
-		Eventually(kubectl).WithArguments("get", "isvc", "m", "-o", "jsonpath={.status.conditions}").Should(ContainSubstring("model loading error"))
+		ns.Await(v1beta1.ReasonContainerFailed, "exited with code 1")
 		_, answer, err := post(withKey(fresh, "first-key"), url+"/v1/completions", []byte(`{"prompt": "Hello", "max_tokens": 1}`))
 		Expect(answer, err).To(ContainSubstring("choices"))
 	})

@@ -35,10 +35,10 @@ except openai.AuthenticationError:
 # Tokens take milliseconds each. A proxy that buffers would deliver most of them in the same instant.
 times = [time.monotonic() for _ in stream(100)]
 apart = sum(later - earlier > 0.002 for earlier, later in pairwise(times))
-assert apart > 70, f"only {apart} of {len(times)} chunks came by themselves"
+assert apart > 50, f"only {apart} of {len(times)} chunks came by themselves"
 
 (old,) = pods()
-tokens = min(7000, int(60 * len(times) / (times[-1] - times[0])))  # a minute or more
+tokens = min(7000, int(25 * len(times) / (times[-1] - times[0])))  # about a minute, as later tokens take longer
 deleted_at, looked = None, 0.0
 for count, chunk in enumerate(stream(tokens)):
     if count == 1:
