@@ -57,7 +57,7 @@ func launch(ctx context.Context, command []string, log *slog.Logger) error {
 	if err != nil {
 		return invalid("the server cannot be run: %v", err)
 	}
-	// With no message of the launcher's, the status shows the end of the server's own log.
+	// The container ends as the server did, and the status gives that code.
 	os.Exit(code)
 	return nil
 }
