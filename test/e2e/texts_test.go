@@ -77,6 +77,9 @@ var _ = Describe("A large image", Label("slow", "large"), func() {
 		spec := "model: {modelFormat: {name: gguf}, storageUri: %q, envFrom: [{secretRef: {name: chat-keys}}], resources: {limits: {cpu: 1}, requests: {cpu: 10m}}}"
 		ns.Serve(mode, fmt.Sprintf(spec, uri), "timeout: 600")
 		url := ns.Await(v1beta1.ReasonAvailable).URL
+		if mode == "knative" {
+			Expect(pods()[0].Annotations).To(HaveKeyWithValue("features.knative.dev/http-full-duplex", "Enabled"))
+		}
 		AddReportEntry("stream", withClients(context.Background(), "test/e2e/testdata/chat.py", url, "second-key"))
 
 		broken := filepath.Join(GinkgoT().TempDir(), "broken.gguf")

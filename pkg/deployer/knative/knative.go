@@ -30,6 +30,8 @@ import (
 // Mode is the value of the serving.mode annotation that selects this deployer.
 const Mode = "knative"
 
+const fullDuplexAnnotation = "features.knative.dev/http-full-duplex"
+
 // What the deployer remembers, it keeps in annotations.
 const (
 	// attemptAnnotation on a revision counts the earlier tries at its template.

@@ -13,6 +13,7 @@ import (
 	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
+	"github.com/salver-dev/salver/pkg/contract"
 	"github.com/salver-dev/salver/pkg/workload"
 )
 
@@ -101,6 +102,10 @@ func (c *component) makeTemplate(t workload.Template, attempt int) servingv1.Rev
 
 	// A candidate is not routed until it is ready, so nothing else would keep it from being collected.
 	pod.Annotations[serving.RevisionPreservedAnnotationKey] = "true"
+	// A server that streams answers at once. Without full duplex, Knative's proxies then sometimes cut the stream.
+	if streams := workload.HasEnv(&pod.Spec.Containers[0], contract.EnvLaunchDrain); streams && pod.Annotations[fullDuplexAnnotation] == "" {
+		pod.Annotations[fullDuplexAnnotation] = "Enabled"
+	}
 	if attempt > 0 {
 		pod.Annotations[attemptAnnotation] = strconv.Itoa(attempt)
 	}

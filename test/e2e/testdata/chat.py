@@ -37,6 +37,7 @@ times = [time.monotonic() for _ in stream(100)]
 apart = sum(later - earlier > 0.002 for earlier, later in pairwise(times))
 assert apart > 50, f"only {apart} of {len(times)} chunks came by themselves"
 
+time.sleep(1)  # see "Streams" in docs/reference/text-models.md
 (old,) = pods()
 tokens = min(7000, int(25 * len(times) / (times[-1] - times[0])))  # about a minute, as later tokens take longer
 deleted_at, looked = None, 0.0
@@ -51,4 +52,4 @@ assert reason == "length", reason
 outlasted = time.monotonic() - deleted_at if deleted_at else 0
 print(f"{apart} of {len(times)} chunks came apart; {count} chunks, the last {outlasted:.0f} s after the pod's deletion")
 assert outlasted > 15, "the stream ended too early to show anything"
-assert client.chat.completions.create(model="m", messages=question, max_tokens=1).choices
+assert client.with_options(max_retries=2).chat.completions.create(model="m", messages=question, max_tokens=1).choices
