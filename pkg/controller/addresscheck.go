@@ -49,9 +49,6 @@ func (p *pass) addressesReady(ctx context.Context, report deployer.Report) bool 
 		return true
 	}
 	addresses := p.addressesToProbe(report)
-	if len(addresses) == 0 {
-		return true
-	}
 	routing := fmt.Sprint(p.isvc.Generation, p.target.Mode)
 	for _, address := range addresses {
 		routing += fmt.Sprint(address.URL, address.Want)
@@ -86,10 +83,7 @@ func (p *pass) addressesToProbe(report deployer.Report) (addresses []probe.Addre
 	front := p.frontOf(p.target)
 	for _, w := range p.workloads {
 		c := report.Components[w.Component]
-		if c.Replicas == 0 {
-			continue // a request would wake it
-		}
-		address := probe.Address{}
+		address := probe.Address{Asleep: c.Replicas == 0}
 		for _, target := range c.Traffic {
 			if target.Percent > 0 {
 				address.Want = append(address.Want, cmp.Or(target.RevisionName, target.Template))

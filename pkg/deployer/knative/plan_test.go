@@ -13,6 +13,7 @@ import (
 	netv1alpha1 "knative.dev/networking/pkg/apis/networking/v1alpha1"
 	"knative.dev/serving/pkg/apis/autoscaling"
 	autoscalingv1alpha1 "knative.dev/serving/pkg/apis/autoscaling/v1alpha1"
+	"knative.dev/serving/pkg/apis/serving"
 	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -165,4 +166,21 @@ func TestANewRevisionWaitsForTheNodesToLearnItsService(t *testing.T) {
 	r.Expect(candidateReady()).To(BeFalse())
 	r.observed.Now = r.observed.Now.Add(r.plan().RecheckAfter)
 	r.Expect(candidateReady()).To(BeTrue())
+}
+
+func TestAnOldRevisionIsKeptWhileARequestWakesIt(t *testing.T) {
+	r := start(t, nil)
+	r.workload().Candidate.Hash = "b"
+	r.observed.Objects = standin.Settle(append(r.plan().Objects, only[*servingv1.Revision](r.observed.Objects)))
+	r.workload().Baseline = &r.workload().Candidate
+	r.observed.Objects = standin.Settle(append(r.plan().Objects,
+		deployer.Find[*servingv1.Revision](r.observed, "m-predictor-00001"), deployer.Find[*servingv1.Revision](r.observed, "m-predictor-00002")))
+	r.observed.Now = time.Now().Add(time.Hour)
+	old := deployer.Find[*servingv1.Revision](r.observed, "m-predictor-00001")
+	old.Status.DesiredReplicas, old.Status.ActualReplicas = ptr.To[int32](1), ptr.To[int32](0)
+	r.Expect(r.plan().Edits).To(BeEmpty())
+
+	old.Status.ActualReplicas = ptr.To[int32](1)
+	r.Expect(r.plan().Edits).To(ConsistOf(HaveField("To", And(
+		HaveField("Name", old.Name), HaveField("Annotations", Not(HaveKey(serving.RevisionPreservedAnnotationKey)))))))
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	"k8s.io/utils/ptr"
 	"knative.dev/pkg/kmap"
 	"knative.dev/serving/pkg/apis/serving"
 	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
@@ -37,7 +38,7 @@ func (c *component) editRevisions(plan *deployer.Plan) {
 			plan.Edits = append(plan.Edits, deployer.Edit{From: r.Revision})
 			continue
 		case !r.preserved() || (newest && !r.IsReady()):
-		case c.inGracePeriod(r):
+		case c.inGracePeriod(r) || r.waking():
 			recheckWithin(plan, gracePeriod/2)
 		default:
 			delete(annotations, serving.RevisionPreservedAnnotationKey)
@@ -98,6 +99,11 @@ func (c *component) hasOtherKeys(r *revision) bool {
 func (c *component) inGracePeriod(r *revision) bool {
 	since := cmp.Or(r.GetRoutingStateModified(), r.CreationTimestamp.Time)
 	return c.carriesTraffic(r) || r.GetRoutingState() == servingv1.RoutingStateActive || c.now.Sub(since) < gracePeriod
+}
+
+// waking reports whether a request may be waiting for the revision's first pod. If the revision were deleted, that request would get no answer.
+func (r *revision) waking() bool {
+	return ptr.Deref(r.Status.DesiredReplicas, 0) > 0 && r.replicas() == 0 && !r.failed()
 }
 
 func (c *component) carriesTraffic(r *revision) bool {

@@ -25,6 +25,8 @@ const (
 	retryInterval  = 20 * time.Millisecond
 	// unnamedWait is how long a route gets to load when the server does not say which template it runs.
 	unnamedWait = time.Second
+	// asleepWait is how long a route gets to load when it has no pods, which a call would wake.
+	asleepWait = 2 * time.Second
 	// maxAnswers is how many right answers in a row show that a canary's split has ended.
 	maxAnswers = 64
 )
@@ -38,6 +40,8 @@ type Address struct {
 	Split bool
 	// AnyPath is true if the server may not know the URL's path, so that a 404 could be its own.
 	AnyPath bool
+	// Asleep is true if the address has no pods. It is then waited for, and not called.
+	Asleep bool
 }
 
 // Prober calls addresses. Its zero value is ready for use.
@@ -61,6 +65,10 @@ func (p Prober) Await(ctx context.Context, addresses []Address) error {
 }
 
 func (p Prober) await(ctx context.Context, address Address) error {
+	if address.Asleep {
+		time.Sleep(asleepWait)
+		return nil
+	}
 	needed := 2 // one connection may be lucky while rules change
 	if address.Split {
 		needed = maxAnswers

@@ -61,6 +61,7 @@ func TestAwait(t *testing.T) {
 		want    time.Duration
 	}{
 		"at once":                      {one, always("new"), 0},
+		"no pods":                      {Address{Want: one.Want, Asleep: true}, func(int, time.Duration) string { panic("it was woken") }, asleepWait},
 		"no route yet":                 {one, until(loaded, always("404"), always("new")), loaded},
 		"no endpoint yet":              {one, until(loaded, always("refused"), always("new")), loaded},
 		"an address that drops it":     {one, until(loaded, always("hangs"), always("new")), loaded},
