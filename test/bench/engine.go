@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/engine/trees"
 	"github.com/salver-dev/salver/predictors/tensor"
@@ -27,8 +29,8 @@ func benchEngines() (results []*result) {
 	return results
 }
 
-// engineTargets are ratios to the training library.
-var engineTargets = map[string]float64{"xgboost": 10, "wide": 4, "deep": 5}
+// engineTargets are ratios to the training library. The usual model's target is higher with AVX-512.
+var engineTargets = map[string]float64{"xgboost": map[bool]float64{true: 10, false: 4}[cpu.X86.HasAVX512BW], "wide": 4, "deep": 5}
 
 // otherEngines lists those that give a model's answers. The compilers get only the two main models, as each takes them minutes.
 func otherEngines(model string) []string {

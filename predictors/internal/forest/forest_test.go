@@ -143,7 +143,7 @@ func TestEveryPathEqualsTheReference(t *testing.T) {
 				if swept++; slices.Contains(plan.trees, nil) {
 					mixed++
 				}
-				if slices.ContainsFunc(plan.inputs, func(in input) bool { return len(in.limits)+len(in.tree) > maxLeaves }) {
+				if slices.ContainsFunc(plan.inputs, func(in input) bool { return len(in.limits)+len(in.singleLimits) > maxLeaves }) {
 					parted++
 				}
 			}

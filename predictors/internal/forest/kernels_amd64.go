@@ -33,6 +33,17 @@ func testSets(arena []byte, tests []setTest)
 //go:noescape
 func rank(ranks []uint32, keys, limits []int64)
 
+// rankSingles is rank for a bucketTable. keys comes with the bits of float32 values, which become their keys. A value that
+// equals missing, or is NaN, gets the greatest. It takes the keys 32 at a time, and so needs room for up to 31 more.
+//
+//go:noescape
+func rankSingles(ranks, keys, table []int32, missing uint32)
+
+// fillPart is part.fill for the results of rankSingles, and needs the same room.
+//
+//go:noescape
+func fillPart(line []byte, ranks, keys []int32, from, toZero int32)
+
 // stepWide is stepLanes, for one lane or more.
 //
 //go:noescape
@@ -62,13 +73,12 @@ func addSingles512(sums, values []float32, leaves []byte)
 //go:noescape
 func addDoubles512(sums, values []float64, leaves []byte)
 
-// rank512 is rank for a whole block. keys comes with the bits of float32 values, which become their keys. A value
-// that equals missing, or is NaN, gets the greatest. searchTree makes the tree.
+// rank512 is rankSingles for a whole block and a searchTree.
 //
 //go:noescape
 func rank512(ranks, keys, tree []int32, missing uint32)
 
-// fillPart512 is part.fill for a whole block.
+// fillPart512 is fillPart for a whole block.
 //
 //go:noescape
 func fillPart512(line []byte, ranks, keys []int32, from, toZero int32)

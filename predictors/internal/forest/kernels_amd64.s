@@ -215,6 +215,220 @@ halve:
 	JG      next
 	RET
 
+// func rankSingles(ranks []int32, keys []int32, table []int32, missing uint32)
+// Requires: AVX, AVX2
+TEXT ·rankSingles(SB), NOSPLIT, $0-76
+	MOVQ         ranks_base+0(FP), AX
+	MOVQ         keys_base+24(FP), CX
+	MOVQ         table_base+48(FP), DX
+	MOVQ         table_len+56(FP), BX
+	MOVL         missing+72(FP), SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	MOVL         $0x7fffffff, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         keys_len+32(FP), DI
+	XORQ         SI, SI
+
+order:
+	VMOVDQU      (CX)(SI*4), Y2
+	VCMPPS       $0x03, Y2, Y2, Y4
+	VCMPPS       $0x00, Y0, Y2, Y3
+	VPOR         Y4, Y3, Y4
+	VPAND        Y1, Y2, Y3
+	VPSIGND      Y2, Y3, Y3
+	VPBLENDVB    Y4, Y1, Y3, Y3
+	VMOVDQU      Y3, (CX)(SI*4)
+	VMOVDQU      32(CX)(SI*4), Y2
+	VCMPPS       $0x03, Y2, Y2, Y4
+	VCMPPS       $0x00, Y0, Y2, Y3
+	VPOR         Y4, Y3, Y4
+	VPAND        Y1, Y2, Y3
+	VPSIGND      Y2, Y3, Y3
+	VPBLENDVB    Y4, Y1, Y3, Y3
+	VMOVDQU      Y3, 32(CX)(SI*4)
+	VMOVDQU      64(CX)(SI*4), Y2
+	VCMPPS       $0x03, Y2, Y2, Y4
+	VCMPPS       $0x00, Y0, Y2, Y3
+	VPOR         Y4, Y3, Y4
+	VPAND        Y1, Y2, Y3
+	VPSIGND      Y2, Y3, Y3
+	VPBLENDVB    Y4, Y1, Y3, Y3
+	VMOVDQU      Y3, 64(CX)(SI*4)
+	VMOVDQU      96(CX)(SI*4), Y2
+	VCMPPS       $0x03, Y2, Y2, Y4
+	VCMPPS       $0x00, Y0, Y2, Y3
+	VPOR         Y4, Y3, Y4
+	VPAND        Y1, Y2, Y3
+	VPSIGND      Y2, Y3, Y3
+	VPBLENDVB    Y4, Y1, Y3, Y3
+	VMOVDQU      Y3, 96(CX)(SI*4)
+	ADDQ         $0x20, SI
+	CMPQ         SI, DI
+	JL           order
+	LEAQ         (DX)(BX*4), SI
+	SHRQ         $0x03, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         keys_len+32(FP), DI
+	XORQ         BX, BX
+
+search:
+	VMOVDQU      (CX)(BX*4), Y1
+	VPXOR        Y2, Y2, Y2
+	VMOVDQU      32(CX)(BX*4), Y4
+	VPXOR        Y5, Y5, Y5
+	VMOVDQU      64(CX)(BX*4), Y7
+	VPXOR        Y8, Y8, Y8
+	VMOVDQU      96(CX)(BX*4), Y10
+	VPXOR        Y11, Y11, Y11
+	VPBROADCASTD (DX), Y3
+	VPCMPGTD     Y3, Y1, Y6
+	VPSUBD       Y6, Y2, Y2
+	VPCMPGTD     Y3, Y4, Y6
+	VPSUBD       Y6, Y5, Y5
+	VPCMPGTD     Y3, Y7, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPCMPGTD     Y3, Y10, Y3
+	VPSUBD       Y3, Y11, Y11
+	VPBROADCASTD 4(DX), Y3
+	VPCMPGTD     Y3, Y1, Y6
+	VPSUBD       Y6, Y2, Y2
+	VPCMPGTD     Y3, Y4, Y6
+	VPSUBD       Y6, Y5, Y5
+	VPCMPGTD     Y3, Y7, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPCMPGTD     Y3, Y10, Y3
+	VPSUBD       Y3, Y11, Y11
+	VPBROADCASTD 8(DX), Y3
+	VPCMPGTD     Y3, Y1, Y6
+	VPSUBD       Y6, Y2, Y2
+	VPCMPGTD     Y3, Y4, Y6
+	VPSUBD       Y6, Y5, Y5
+	VPCMPGTD     Y3, Y7, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPCMPGTD     Y3, Y10, Y3
+	VPSUBD       Y3, Y11, Y11
+	VPBROADCASTD 12(DX), Y3
+	VPCMPGTD     Y3, Y1, Y6
+	VPSUBD       Y6, Y2, Y2
+	VPCMPGTD     Y3, Y4, Y6
+	VPSUBD       Y6, Y5, Y5
+	VPCMPGTD     Y3, Y7, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPCMPGTD     Y3, Y10, Y3
+	VPSUBD       Y3, Y11, Y11
+	VPBROADCASTD 16(DX), Y3
+	VPCMPGTD     Y3, Y1, Y6
+	VPSUBD       Y6, Y2, Y2
+	VPCMPGTD     Y3, Y4, Y6
+	VPSUBD       Y6, Y5, Y5
+	VPCMPGTD     Y3, Y7, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPCMPGTD     Y3, Y10, Y3
+	VPSUBD       Y3, Y11, Y11
+	VPBROADCASTD 20(DX), Y3
+	VPCMPGTD     Y3, Y1, Y6
+	VPSUBD       Y6, Y2, Y2
+	VPCMPGTD     Y3, Y4, Y6
+	VPSUBD       Y6, Y5, Y5
+	VPCMPGTD     Y3, Y7, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPCMPGTD     Y3, Y10, Y3
+	VPSUBD       Y3, Y11, Y11
+	VPBROADCASTD 24(DX), Y3
+	VPCMPGTD     Y3, Y1, Y6
+	VPSUBD       Y6, Y2, Y2
+	VPCMPGTD     Y3, Y4, Y6
+	VPSUBD       Y6, Y5, Y5
+	VPCMPGTD     Y3, Y7, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPCMPGTD     Y3, Y10, Y3
+	VPSUBD       Y3, Y11, Y11
+	VPMULLD      Y0, Y2, Y3
+	VPMULLD      Y0, Y5, Y6
+	VPMULLD      Y0, Y8, Y9
+	VPMULLD      Y0, Y11, Y12
+	LEAQ         32(DX), R8
+
+place:
+	VMOVDQU  (R8), Y13
+	VPERMD   Y13, Y2, Y14
+	VPCMPGTD Y14, Y1, Y14
+	VPSUBD   Y14, Y3, Y3
+	VPERMD   Y13, Y5, Y14
+	VPCMPGTD Y14, Y4, Y14
+	VPSUBD   Y14, Y6, Y6
+	VPERMD   Y13, Y8, Y14
+	VPCMPGTD Y14, Y7, Y14
+	VPSUBD   Y14, Y9, Y9
+	VPERMD   Y13, Y11, Y13
+	VPCMPGTD Y13, Y10, Y13
+	VPSUBD   Y13, Y12, Y12
+	ADDQ     $0x20, R8
+	CMPQ     R8, SI
+	JB       place
+	VMOVDQU  Y3, (AX)(BX*4)
+	VMOVDQU  Y6, 32(AX)(BX*4)
+	VMOVDQU  Y9, 64(AX)(BX*4)
+	VMOVDQU  Y12, 96(AX)(BX*4)
+	ADDQ     $0x20, BX
+	CMPQ     BX, DI
+	JL       search
+	VZEROUPPER
+	RET
+
+// func fillPart(line []byte, ranks []int32, keys []int32, from int32, toZero int32)
+// Requires: AVX, AVX2
+TEXT ·fillPart(SB), NOSPLIT, $0-80
+	MOVQ         line_base+0(FP), AX
+	MOVQ         ranks_base+24(FP), CX
+	MOVQ         keys_base+48(FP), DX
+	MOVL         from+72(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         toZero+76(FP), BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVL         $0x80808080, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         $0x0703060205010400, BX
+	VMOVQ        BX, X3
+	VPMOVZXBD    X3, Y3
+	MOVQ         keys_len+56(FP), SI
+	XORQ         BX, BX
+
+next:
+	VMOVDQU   (CX)(BX*4), Y5
+	VPSUBD    Y0, Y5, Y5
+	VPCMPEQD  (DX)(BX*4), Y1, Y4
+	VPANDN    Y5, Y4, Y5
+	VMOVDQU   32(CX)(BX*4), Y6
+	VPSUBD    Y0, Y6, Y6
+	VPCMPEQD  32(DX)(BX*4), Y1, Y4
+	VPANDN    Y6, Y4, Y6
+	VMOVDQU   64(CX)(BX*4), Y7
+	VPSUBD    Y0, Y7, Y7
+	VPCMPEQD  64(DX)(BX*4), Y1, Y4
+	VPANDN    Y7, Y4, Y7
+	VMOVDQU   96(CX)(BX*4), Y8
+	VPSUBD    Y0, Y8, Y8
+	VPCMPEQD  96(DX)(BX*4), Y1, Y4
+	VPANDN    Y8, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y7
+	VPACKUSWB Y7, Y5, Y5
+	VPERMD    Y5, Y3, Y5
+	VPXOR     Y2, Y5, Y5
+	VMOVDQU   Y5, (AX)(BX*1)
+	ADDQ      $0x20, BX
+	CMPQ      BX, SI
+	JL        next
+	VZEROUPPER
+	RET
+
 // func stepWide(lanes []byte, nodes []byte, keys []int64)
 // Requires: CMOV, MMX+
 TEXT ·stepWide(SB), NOSPLIT, $0-72

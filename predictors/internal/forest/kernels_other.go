@@ -12,6 +12,8 @@ var (
 	blendAll      func(arena, result []byte, blends []blend)
 	testSets      func(arena []byte, tests []setTest)
 	rank          func(ranks []uint32, keys, limits []int64)
+	rankSingles   func(ranks, keys, table []int32, missing uint32)
+	fillPart      func(line []byte, ranks, keys []int32, from, toZero int32)
 
 	avx512         = false
 	settleTwigs512 func(arena, result []byte, twigs []twig)

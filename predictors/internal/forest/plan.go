@@ -48,9 +48,9 @@ type input struct {
 	reading
 	// limits are those of its splits, in order.
 	limits []int64
-	// tree takes the place of limits where rank512 can read the feature.
-	tree  []int32
-	parts []part
+	// singleLimits takes the place of limits for a float32 feature. It is a searchTree with AVX-512, and else a bucketTable.
+	singleLimits []int32
+	parts        []part
 	// codeLine is for a categorical one.
 	codeLine int
 }
@@ -83,9 +83,9 @@ func planSweep(f *Forest) *sweep {
 	// In the order of the columns, neighbouring inputs read the same cache lines.
 	slices.SortFunc(plan.inputs, func(a, b input) int { return cmp.Compare(a.id(), b.id()) })
 	// A walk reads each feature too.
-	extraLines := plan.lines - inputLines - len(plan.inputs)
+	extraLines := plan.lines - inputLines - len(plan.inputs) - plan.useSingleLimits(&f.arithmetic)
 	if avx512 {
-		cost, extraLines = cost/2, extraLines-plan.useSearchTrees(&f.arithmetic)
+		cost /= 2
 	}
 	plan.blockCost = f.walkCost + cost + (swept-saved)*f.block
 	if saved -= lineCost * extraLines; saved*f.block <= cost {

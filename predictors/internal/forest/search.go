@@ -1,22 +1,31 @@
 package forest
 
-import "math"
-
-// With AVX-512, a float32 feature is ranked for 16 rows at once. Its limits then lie in a binary search tree, level by level,
-// since a permutation looks 16 nodes up in one instruction.
-
-const (
-	// chunkNodes is how many nodes one permutation chooses from.
-	chunkNodes = 32
-	// maxSearchTree is the size from which rank is faster, as rank512 passes over every chunk.
-	maxSearchTree = 4096
+import (
+	"math"
+	"slices"
 )
 
-// useSearchTrees returns how many lines beyond one for each input have thereby become cheap to fill.
-func (s *sweep) useSearchTrees(a *Arithmetic) (lines int) {
+// A float32 feature is ranked for a whole vector of rows at once. A permutation gives each row its own limit to compare with,
+// so the limits are laid out for that: in a search tree for AVX-512, and in a table of buckets for AVX2.
+
+const (
+	// chunkNodes and buckets are how many limits one permutation chooses from, with AVX-512 and with AVX2.
+	chunkNodes = 32
+	buckets    = 8
+	// Above these sizes rank is faster, as rank512 and rankSingles pass over all the limits.
+	maxSearchTree  = 4096
+	maxBucketTable = 512
+)
+
+// useSingleLimits returns how many lines beyond one for each input have thereby become cheap to fill.
+func (s *sweep) useSingleLimits(a *Arithmetic) (lines int) {
+	layOut, most := bucketTable, maxBucketTable
+	if s.avx512 {
+		layOut, most = searchTree, maxSearchTree
+	}
 	for i := range s.inputs {
-		if in := &s.inputs[i]; (a.Single || a.SingleInput && a.Missing == nil) && a.ZeroBand == 0 && !in.categorical && !in.zeroIsMissing && len(in.limits) <= maxSearchTree {
-			in.tree, in.limits = searchTree(in.limits), nil
+		if in := &s.inputs[i]; (a.Single || a.SingleInput && a.Missing == nil) && a.ZeroBand == 0 && !in.categorical && !in.zeroIsMissing && len(in.limits) <= most {
+			in.singleLimits, in.limits = layOut(in.limits), nil
 			lines += len(in.parts) - 1
 		}
 	}
@@ -34,22 +43,38 @@ func searchTree(limits []int64) []int32 {
 	return tree
 }
 
-// loadSearched fills the lines of an input that has a search tree.
-func (w *sweeper) loadSearched(in *input, a *Arithmetic, rows []float64, columns int) {
-	keys := w.singleKeys[:]
-	for i, at := 0, int(in.feature); uint(at) < uint(len(rows)) && i < len(keys); i, at = i+1, at+columns {
-		keys[i] = int32(math.Float32bits(float32(rows[at])))
+// bucketTable takes limits as rank does, and cuts them into eight buckets of one size, which is at least 2. Each row of the
+// table has one limit of every bucket. The first row has their last limits, and the other rows have the rest in order.
+func bucketTable(limits []int64) []int32 {
+	count, _ := slices.BinarySearch(limits, math.MaxInt32)
+	size := max(2, count/buckets+1)
+	table := slices.Repeat([]int32{math.MaxInt32}, size*buckets)
+	for i, limit := range limits[:count] {
+		table[(i+1)%size*buckets+i/size] = int32(limit)
+	}
+	return table
+}
+
+// loadSingles fills the lines of an input that has singleLimits.
+func (w *sweeper) loadSingles(s *sweep, in *input, a *Arithmetic, rows []float64, columns int) {
+	keys, n := w.singleKeys[:], 0
+	for at := int(in.feature); uint(at) < uint(len(rows)) && n < len(keys); n, at = n+1, at+columns {
+		keys[n] = int32(math.Float32bits(float32(rows[at])))
 	}
 	missing := float32(math.NaN())
 	if a.Missing != nil {
 		missing = float32(*a.Missing)
 	}
-	rank512(w.singleRanks[:], keys, in.tree, math.Float32bits(missing))
+	rankAll, fill := rankSingles, fillPart
+	if s.avx512 {
+		rankAll, fill = rank512, fillPart512
+	}
+	rankAll(w.singleRanks[:], keys[:n], in.singleLimits, math.Float32bits(missing))
 	for _, p := range in.parts {
 		toZero := int32(math.MinInt32)
 		if p.missingLeft {
 			toZero = math.MaxInt32
 		}
-		fillPart512(w.line(p.line), w.singleRanks[:], keys, int32(p.from), toZero)
+		fill(w.line(p.line), w.singleRanks[:], keys[:n], int32(p.from), toZero)
 	}
 }

@@ -26,7 +26,7 @@ func (f *Forest) Bytes() int64 {
 func (s *sweep) bytes() int {
 	size := sizeOf(s) + room(s.inputs) + room(s.trees) + room(s.singles) + room(s.doubles)
 	for _, in := range s.inputs {
-		size += room(in.limits) + room(in.tree) + room(in.parts)
+		size += room(in.limits) + room(in.singleLimits) + room(in.parts)
 	}
 	for _, t := range s.trees {
 		if t != nil {

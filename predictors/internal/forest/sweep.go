@@ -76,7 +76,7 @@ type sweeper struct {
 	arena []byte
 	keys  [blockRows]int64
 	ranks [blockRows]uint32
-	// These are for inputs that have a search tree.
+	// These are for inputs that have singleLimits.
 	singleKeys, singleRanks [blockRows]int32
 }
 
@@ -121,8 +121,8 @@ func (w *sweeper) load(s *sweep, a *Arithmetic, rows []float64, columns int) {
 	keys, ranks := w.keys[:n], w.ranks[:n]
 	for i := range s.inputs {
 		in := &s.inputs[i]
-		if in.tree != nil {
-			w.loadSearched(in, a, rows, columns)
+		if in.singleLimits != nil {
+			w.loadSingles(s, in, a, rows, columns)
 			continue
 		}
 		a.columnKeys(keys, in.reading, rows, columns)

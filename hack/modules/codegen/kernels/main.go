@@ -19,6 +19,8 @@ func main() {
 	blendAll()
 	testSets()
 	rank()
+	rankSingles()
+	fillPart()
 	stepWide()
 	stepSmall()
 	prefetchRoots()
