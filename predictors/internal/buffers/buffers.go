@@ -2,7 +2,10 @@
 // so small that the garbage collector would otherwise run every few requests.
 package buffers
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 // A smaller buffer is cheap to allocate, and a larger one would hold memory that no request accounts for.
 const fewestBytes, mostBytes = 32 << 10, 1 << 20
@@ -11,6 +14,8 @@ const fewestBytes, mostBytes = 32 << 10, 1 << 20
 type Pool[T any] struct {
 	elementBytes int
 	free         sync.Pool
+	// lent counts the buffers that Get has given and Put has not taken back.
+	lent atomic.Int64
 }
 
 // The pools of bodies and of decoded numbers.
@@ -26,6 +31,7 @@ func (p *Pool[T]) keeps(n int) bool {
 // Get returns an empty slice with room for at least n elements.
 func (p *Pool[T]) Get(n int) []T {
 	if p.keeps(n) {
+		p.lent.Add(1)
 		if buffer, ok := p.free.Get().(*[]T); ok && n <= cap(*buffer) && cap(*buffer) <= 2*n {
 			return (*buffer)[:0]
 		}
@@ -33,9 +39,15 @@ func (p *Pool[T]) Get(n int) []T {
 	return make([]T, 0, n)
 }
 
-// Put takes a buffer that nothing refers to any more.
+// Put takes a buffer that nothing refers to any more. It takes no more than Get has given: the binary forms allocate their
+// own numbers, which would pile up here and make the heap grow.
 func (p *Pool[T]) Put(buffer []T) {
-	if p.keeps(cap(buffer)) {
-		p.free.Put(new(buffer))
+	if !p.keeps(cap(buffer)) {
+		return
 	}
+	if p.lent.Add(-1) < 0 {
+		p.lent.Add(1)
+		return
+	}
+	p.free.Put(new(buffer))
 }
