@@ -116,13 +116,14 @@ func (c testCluster) create(object client.Object) float64 {
 // applyToReady gives the bare object the very pod that Salver made, so that only the controller differs.
 func (c testCluster) applyToReady(mode string) *result {
 	r := &result{Work: "Apply to Ready, " + mode + " mode", Unit: seconds, Target: withinAQuarter}
-	measure := func(name string, object client.Object) {
-		r.add(name, c.create(object))
-		time.Sleep(2 * time.Second) // for the controllers to come to rest
+	// Each side starts equally long after the other's deletion, which keeps the node busy.
+	remove := func(object client.Object) {
+		check(c.Delete(ctx, object))
+		time.Sleep(3 * time.Second)
 	}
 	for round := range 2 * *repeats {
 		isvc := newService(c.Name, fmt.Sprint(mode, round), mode)
-		measure(salver, isvc)
+		r.add(salver, c.create(isvc))
 		labels := map[string]string{"app": "bare-" + isvc.Name}
 		var plain client.Object
 		if d := (&appsv1.Deployment{}); c.Read(isvc.Name+"-predictor", d) == nil {
@@ -134,10 +135,9 @@ func (c testCluster) applyToReady(mode string) *result {
 			ksvc.Spec.Template.ObjectMeta, ksvc.Spec.Traffic = metav1.ObjectMeta{}, nil
 			plain = &servingv1.Service{ObjectMeta: meta(c.Name, labels["app"]), Spec: ksvc.Spec}
 		}
-		measure(bare, plain)
-		check(c.Delete(ctx, isvc))
-		check(c.Delete(ctx, plain))
-		time.Sleep(2 * time.Second)
+		remove(isvc)
+		r.add(bare, c.create(plain))
+		remove(plain)
 	}
 	return r
 }
