@@ -26,9 +26,11 @@ func drawChart() {
 	if len(results) == 0 {
 		return
 	}
-	results = slices.DeleteFunc(results, func(r *result) bool { return math.IsInf(r.ratio(), 0) })
+	results = slices.DeleteFunc(results, func(r *result) bool {
+		return !slices.ContainsFunc(r.Sides, func(s *side) bool { return s.Name == kserveName })
+	})
 
-	const left, decade, top, step = 340, 170, 50, 22
+	const left, decade, top, step = 360, 165, 50, 22
 	x := func(ratio float64) float64 { return left + decade*math.Log10(max(ratio, 1)) }
 	bottom := top + step*len(results)
 	var svg strings.Builder
