@@ -102,11 +102,11 @@ func (s *service) sayWarnings(ctx context.Context, out io.Writer) {
 		ctx = reach.WithKey(ctx, cmp.Or(s.ownKey(ctx, secret), apikey.Clean(os.Getenv(keyVariable))))
 	}
 	forwarder := reach.PortForwarder{Config: s.config, Core: s.core, Service: isvc, Component: v1beta1.Predictor}
-	address, err := forwarder.ForwardToLatest(ctx)
+	pod, err := forwarder.ForwardToLatest(ctx)
 	if err != nil {
 		return
 	}
-	if server, err := reach.Of(ctx, address, isvc.Name); err == nil {
+	if server, err := pod.OfService(ctx, isvc.Name); err == nil {
 		if err := server.CheckKey(ctx); err != nil {
 			say(out, "The model's warnings cannot be shown without a key. Set %s, or see salver logs %s.", keyVariable, isvc.Name)
 		}

@@ -73,17 +73,18 @@ func (p *predictFlags) inCluster(ctx context.Context, name string, explains bool
 		}
 		address = traffic[i].URL
 	}
+	server := &reach.Server{URL: address}
 	if p.via == "port-forward" || p.via == "" && !reach.IsListening(ctx, address) {
 		forwarder := reach.PortForwarder{Config: s.config, Core: s.core, Service: isvc, Component: component, Tag: p.side, Say: p.csv.Say}
-		if address, err = forwarder.Forward(ctx); err != nil {
+		if server, err = forwarder.Forward(ctx); err != nil {
 			return nil, "", fmt.Errorf("opening a port-forward to the %s: %w", component, err)
 		}
 	}
 	if p.model != "" {
-		server, err := reach.OfModel(ctx, address, p.model)
-		return server, component, err
+		server, err = server.OfModel(ctx, p.model)
+	} else {
+		server, err = server.OfService(ctx, isvc.Name)
 	}
-	server, err := reach.Of(ctx, address, isvc.Name)
 	return server, component, err
 }
 
@@ -98,7 +99,7 @@ func chooseModel(ctx context.Context, server *reach.Server, name string) (*reach
 		return nil, fmt.Errorf("%s serves many models, so give --model-name. Listing them failed: %w", name, err)
 	}
 	if slices.Contains(names, name) {
-		return reach.At(server.URL, name), nil
+		return server.WithModel(name), nil
 	}
 	some := cmp.Or(strings.Join(names[:min(len(names), namesShown)], ", "), "none at present")
 	if len(names) > namesShown {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"time"
@@ -14,12 +13,9 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/httpstream"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/portforward"
-	"k8s.io/client-go/transport/spdy"
 	"k8s.io/utils/ptr"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
@@ -37,12 +33,12 @@ type PortForwarder struct {
 	Say func(format string, args ...any)
 }
 
-// Forward returns a URL on loopback, for as long as ctx lasts. It leads to a pod of the template with the
+// Forward returns a server on loopback, for as long as ctx lasts. It leads to a pod of the template with the
 // most requests, so that during a canary two calls agree.
-func (f PortForwarder) Forward(ctx context.Context) (string, error) {
+func (f PortForwarder) Forward(ctx context.Context) (*Server, error) {
 	traffic := f.Service.Status.Components[f.Component].Traffic
 	if len(traffic) == 0 {
-		return "", errors.New("it takes no requests yet")
+		return nil, errors.New("it takes no requests yet")
 	}
 	target := slices.MaxFunc(traffic, func(a, b v1beta1.TrafficTarget) int { return cmp.Compare(a.Percent, b.Percent) })
 	if i := slices.IndexFunc(traffic, func(t v1beta1.TrafficTarget) bool { return t.Tag == f.Tag }); f.Tag != "" && i >= 0 {
@@ -61,18 +57,18 @@ func (f PortForwarder) Forward(ctx context.Context) (string, error) {
 		})
 	}
 	if pod == nil {
-		return "", cmp.Or(err, errors.New("it has no ready pod: see salver describe"))
+		return nil, cmp.Or(err, errors.New("it has no ready pod: see salver describe"))
 	}
-	return f.forwardTo(ctx, pod.Namespace, pod.Name, diagnosis.Server(pod).Ports[0].ContainerPort)
+	return f.forwardToServer(ctx, pod)
 }
 
 // ForwardToLatest is Forward to a pod of the newest template. It wakes nothing.
-func (f PortForwarder) ForwardToLatest(ctx context.Context) (string, error) {
+func (f PortForwarder) ForwardToLatest(ctx context.Context) (*Server, error) {
 	pod, err := f.readyPod(ctx, v1beta1.TrafficTarget{Template: f.Service.Status.Components[f.Component].Template})
 	if pod == nil {
-		return "", cmp.Or(err, errors.New("it has no ready pod"))
+		return nil, cmp.Or(err, errors.New("it has no ready pod"))
 	}
-	return f.forwardTo(ctx, pod.Namespace, pod.Name, diagnosis.Server(pod).Ports[0].ContainerPort)
+	return f.forwardToServer(ctx, pod)
 }
 
 func (f PortForwarder) readyPod(ctx context.Context, target v1beta1.TrafficTarget) (*corev1.Pod, error) {
@@ -114,37 +110,4 @@ func (f PortForwarder) wake(ctx context.Context, revision string) error {
 		}
 	}
 	return nil
-}
-
-func (f PortForwarder) forwardTo(ctx context.Context, namespace, pod string, port int32) (string, error) {
-	location := f.Core.CoreV1().RESTClient().Post().Namespace(namespace).Resource("pods").Name(pod).SubResource("portforward").URL()
-	transport, upgrader, err := spdy.RoundTripperFor(f.Config)
-	if err != nil {
-		return "", err
-	}
-	// WebSockets come first, as in kubectl: some proxies before an API server pass nothing else.
-	tunnel, err := portforward.NewSPDYOverWebsocketDialer(location, f.Config)
-	if err != nil {
-		return "", err
-	}
-	dialer := portforward.NewFallbackDialer(tunnel, spdy.NewDialer(upgrader, &http.Client{Transport: transport}, http.MethodPost, location),
-		func(err error) bool { return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err) })
-	ready, failed := make(chan struct{}), make(chan error, 1)
-	forwarder, err := portforward.NewOnAddresses(dialer, []string{"127.0.0.1"}, []string{fmt.Sprint("0:", port)}, ctx.Done(), ready, io.Discard, io.Discard)
-	if err != nil {
-		return "", err
-	}
-	go func() { failed <- forwarder.ForwardPorts() }()
-	select {
-	case err := <-failed:
-		return "", cmp.Or(err, ctx.Err())
-	case <-ctx.Done():
-		return "", ctx.Err()
-	case <-ready:
-	}
-	ports, err := forwarder.GetPorts()
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("http://127.0.0.1:%d", ports[0].Local), nil
 }

@@ -31,6 +31,8 @@ type Server struct {
 	Model string
 
 	header http.Header
+	// tunnel, unless it is nil, ends with the port-forward that the URL leads through.
+	tunnel context.Context
 }
 
 // IsListening reports whether anything listens at a URL.
@@ -46,21 +48,26 @@ func IsListening(ctx context.Context, address string) bool {
 // At returns a server whose model's name is known.
 func At(address, model string) *Server { return &Server{URL: address, Model: url.PathEscape(model)} }
 
-// Of returns a service's server. Its model has the service's name, unless it says otherwise.
-func Of(ctx context.Context, address, service string) (*Server, error) {
-	s := At(address, service)
-	text, err := s.awaitRoute(ctx, "/v1/models")
-	if names := modelNames(text); len(names) == 1 {
-		return At(address, names[0]), nil
-	}
-	return s, err
+// WithModel returns the same server with another model's name.
+func (s *Server) WithModel(model string) *Server {
+	other := *s
+	other.Model = url.PathEscape(model)
+	return &other
 }
 
-// OfModel returns one of the models of a service's server.
-func OfModel(ctx context.Context, address, model string) (*Server, error) {
-	s := At(address, model)
+// OfService waits for a service's route, and returns its model. That has the service's name, unless the server says otherwise.
+func (s *Server) OfService(ctx context.Context, service string) (*Server, error) {
+	text, err := s.awaitRoute(ctx, "/v1/models")
+	if names := modelNames(text); len(names) == 1 {
+		return s.WithModel(names[0]), nil
+	}
+	return s.WithModel(service), err
+}
+
+// OfModel waits for a service's route, and returns one of its models.
+func (s *Server) OfModel(ctx context.Context, model string) (*Server, error) {
 	_, err := s.awaitRoute(ctx, "/v2")
-	return s, err
+	return s.WithModel(model), err
 }
 
 // awaitRoute gets a path once the ingress leads to the server. It returns no text if the server refuses the path.
@@ -98,6 +105,12 @@ func (s *Server) Call(ctx context.Context, path string, body []byte) ([]byte, er
 
 // Post is Call with headers.
 func (s *Server) Post(ctx context.Context, path string, header http.Header, body []byte) (Answer, error) {
+	if s.tunnel != nil {
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		defer cancel(nil)
+		defer context.AfterFunc(s.tunnel, func() { cancel(context.Cause(s.tunnel)) })()
+	}
 	method := http.MethodGet
 	if body != nil {
 		method = http.MethodPost
