@@ -168,8 +168,12 @@ func stepService(ksvc *servingv1.Service, all deployer.Observed) {
 
 // program leaves a route as it was if any of its targets is not ready.
 func program(spec []servingv1.TrafficTarget, out *servingv1.RouteStatusFields, route metav1.Object, all deployer.Observed, latest string) apis.Condition {
+	domain := "example.test"
+	if route.GetLabels()["networking.knative.dev/visibility"] == "cluster-local" {
+		domain = "svc.cluster.local"
+	}
 	url := func(prefix string) *apis.URL {
-		return apis.HTTP(fmt.Sprintf("%s%s.%s.example.test", prefix, route.GetName(), route.GetNamespace()))
+		return apis.HTTP(fmt.Sprintf("%s%s.%s.%s", prefix, route.GetName(), route.GetNamespace(), domain))
 	}
 	out.URL = url("")
 	traffic := slices.Clone(spec)

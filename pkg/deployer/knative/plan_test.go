@@ -184,3 +184,22 @@ func TestAnOldRevisionIsKeptWhileARequestWakesIt(t *testing.T) {
 	r.Expect(r.plan().Edits).To(ConsistOf(HaveField("To", And(
 		HaveField("Name", old.Name), HaveField("Annotations", Not(HaveKey(serving.RevisionPreservedAnnotationKey)))))))
 }
+
+func TestAServiceMadeClusterLocalWaitsForBothRoutesToLeaveTheIngress(t *testing.T) {
+	r := start(t, nil)
+	settled := func() []client.Object {
+		return standin.Settle(append(r.plan().Objects, only[*servingv1.Revision](r.observed.Objects)))
+	}
+	upToDate := func(objects ...client.Object) bool {
+		return Deployer{}.Report(r.service, deployer.Observed{Objects: objects, Now: time.Now()}, nil).Components["predictor"].UpToDate
+	}
+	external := settled()
+	r.Expect(upToDate(external...)).To(BeTrue())
+
+	r.service.Labels = map[string]string{visibilityLabel: serving.VisibilityClusterLocal}
+	local := settled()
+	revision := only[*servingv1.Revision](local)
+	r.Expect(upToDate(revision, only[*servingv1.Service](external), only[*servingv1.Route](local))).To(BeFalse())
+	r.Expect(upToDate(revision, only[*servingv1.Service](local), only[*servingv1.Route](external))).To(BeFalse())
+	r.Expect(upToDate(revision, only[*servingv1.Service](local), only[*servingv1.Route](local))).To(BeTrue())
+}

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"knative.dev/pkg/apis"
+	"knative.dev/serving/pkg/apis/serving"
 	servingv1 "knative.dev/serving/pkg/apis/serving/v1"
 
 	"github.com/salver-dev/salver/apis/serving/v1beta1"
@@ -95,10 +96,17 @@ func (c *component) changeIgnored() bool {
 
 func (c *component) routesCurrent() bool {
 	if c.ksvc.Status.ObservedGeneration != c.ksvc.Generation || !sameTraffic(c.ksvc.Status.Traffic, c.traffic()) ||
-		!c.ksvc.Status.GetCondition(servingv1.ServiceConditionRoutesReady).IsTrue() {
+		!c.ksvc.Status.GetCondition(servingv1.ServiceConditionRoutesReady).IsTrue() || c.stillExposed(c.ksvc.Status.URL) {
 		return false
 	}
-	return !c.Front || (c.front != nil && c.front.IsReady() && sameTraffic(c.front.Status.Traffic, c.frontTraffic()))
+	return !c.Front || (c.front != nil && c.front.IsReady() && sameTraffic(c.front.Status.Traffic, c.frontTraffic()) && !c.stillExposed(c.front.Status.URL))
+}
+
+// stillExposed reports whether a route of a cluster-local service has an external URL. A label makes no new
+// generation, so only the URL shows that Knative has seen it.
+func (c *component) stillExposed(url *apis.URL) bool {
+	return c.service.Labels[visibilityLabel] == serving.VisibilityClusterLocal &&
+		url != nil && !strings.Contains(url.Host, ".svc.")
 }
 
 func sameTraffic(a, b []servingv1.TrafficTarget) bool {
