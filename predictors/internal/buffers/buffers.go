@@ -10,6 +10,9 @@ import (
 // A smaller buffer is cheap to allocate, and a larger one would hold memory that no request accounts for.
 const fewestBytes, mostBytes = 32 << 10, 1 << 20
 
+// mostLent bounds the count of lent buffers, as a request that fails never gives its own back.
+const mostLent = 32
+
 // Pool holds buffers of one type.
 type Pool[T any] struct {
 	elementBytes int
@@ -31,7 +34,9 @@ func (p *Pool[T]) keeps(n int) bool {
 // Get returns an empty slice with room for at least n elements.
 func (p *Pool[T]) Get(n int) []T {
 	if p.keeps(n) {
-		p.lent.Add(1)
+		if p.lent.Add(1) > mostLent {
+			p.lent.Add(-1)
+		}
 		if buffer, ok := p.free.Get().(*[]T); ok && n <= cap(*buffer) && cap(*buffer) <= 2*n {
 			return (*buffer)[:0]
 		}
