@@ -89,10 +89,15 @@ func (c testCluster) stages() (results []*result) {
 			await(stage.title, pollReady, func() bool { return stage.reached(service.Name) })
 			results[i].add("Since the apply", time.Since(begin).Seconds())
 		}
-		check(c.Delete(ctx, service))
-		time.Sleep(3 * time.Second)
+		c.remove(service)
 	}
 	return results
+}
+
+// remove waits after a deletion, which keeps the node busy, so that every measurement starts equally long after one.
+func (c testCluster) remove(object client.Object) {
+	check(c.Delete(ctx, object))
+	time.Sleep(3 * time.Second)
 }
 
 // create returns the seconds until an object is ready.
@@ -116,11 +121,6 @@ func (c testCluster) create(object client.Object) float64 {
 // applyToReady gives the bare object the very pod that Salver made, so that only the controller differs.
 func (c testCluster) applyToReady(mode string) *result {
 	r := &result{Work: "Apply to Ready, " + mode + " mode", Unit: seconds, Target: withinAQuarter}
-	// Each side starts equally long after the other's deletion, which keeps the node busy.
-	remove := func(object client.Object) {
-		check(c.Delete(ctx, object))
-		time.Sleep(3 * time.Second)
-	}
 	for round := range 2 * *repeats {
 		isvc := newService(c.Name, fmt.Sprint(mode, round), mode)
 		r.add(salver, c.create(isvc))
@@ -135,9 +135,9 @@ func (c testCluster) applyToReady(mode string) *result {
 			ksvc.Spec.Template.ObjectMeta, ksvc.Spec.Traffic = metav1.ObjectMeta{}, nil
 			plain = &servingv1.Service{ObjectMeta: meta(c.Name, labels["app"]), Spec: ksvc.Spec}
 		}
-		remove(isvc)
+		c.remove(isvc)
 		r.add(bare, c.create(plain))
-		remove(plain)
+		c.remove(plain)
 	}
 	return r
 }
