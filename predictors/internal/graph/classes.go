@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/salver-dev/salver/internal/cast"
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
 	"github.com/salver-dev/salver/predictors/tensor"
 )
@@ -98,13 +99,22 @@ func (c classes) labels(datatype tensor.Datatype) (tensor.Tensor, error) {
 	t.Data = datatype.Make(len(c.names))
 	for i, name := range c.names {
 		number, ok := asNumber(name)
-		x, _ := strconv.ParseFloat(number, 64)
-		whole, _ := strconv.ParseInt(number, 10, 64)
-		if !ok || !set(reflect.ValueOf(t.Data).Index(i), reflect.ValueOf(whole), x) {
+		label, err := cast.To(scalar(number), datatype)
+		if !ok || err != nil {
 			return t, fmt.Errorf("the class %s is not %s, as the labels are", excerpt.Quote(name), datatype)
 		}
+		reflect.Copy(reflect.ValueOf(t.Data).Slice(i, i+1), reflect.ValueOf(label.Data))
 	}
 	return t, nil
+}
+
+// scalar reads a number, as an integer if it is one, since a float would round a long one.
+func scalar(number string) tensor.Tensor {
+	if whole, err := strconv.ParseInt(number, 10, 64); err == nil {
+		return tensor.Tensor{Shape: []int{1}, Data: []int64{whole}}
+	}
+	x, _ := strconv.ParseFloat(number, 64)
+	return tensor.Tensor{Shape: []int{1}, Data: []float64{x}}
 }
 
 // likeliest picks the label of each row's largest probability, and of equal ones the first.

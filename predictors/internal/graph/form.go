@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/salver-dev/salver/internal/cast"
 	"github.com/salver-dev/salver/internal/graphspec"
 	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
@@ -227,7 +228,7 @@ func (o *output) convert(t tensor.Tensor) (tensor.Tensor, error) {
 	if isFloat(t.Datatype()) && o.meaning == numbers && !isFloat(o.datatype) {
 		return t, nil // Python takes a type from the values, and those of its trial were whole
 	}
-	return cast(t, o.datatype)
+	return cast.To(t, o.datatype)
 }
 
 func sameShape(a, b []int) bool {

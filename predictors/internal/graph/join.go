@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/salver-dev/salver/internal/cast"
 	"github.com/salver-dev/salver/predictors/internal/excerpt"
 	"github.com/salver-dev/salver/predictors/tensor"
 )
@@ -134,7 +135,7 @@ func alike(parts []tensor.Tensor, steps []*step) (err error) {
 		}
 	}
 	for i := 0; i < len(parts) && err == nil; i++ {
-		parts[i], err = cast(parts[i], datatype)
+		parts[i], err = cast.To(parts[i], datatype)
 	}
 	return err
 }

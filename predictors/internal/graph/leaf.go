@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/salver-dev/salver/internal/cast"
 	"github.com/salver-dev/salver/internal/graphspec"
 	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/internal/schema"
@@ -221,7 +222,7 @@ func (l *leaf) asTensors(inputs []tensor.Tensor) (_ []tensor.Tensor, err error) 
 		if t.Name = spec.Name; len(t.Shape) == 1 && len(spec.Shape) == 2 {
 			t.Shape = []int{t.Shape[0], 1}
 		}
-		if t, err = cast(t, spec.Datatype); err != nil {
+		if t, err = cast.To(t, spec.Datatype); err != nil {
 			return nil, engine.BadInput("%v, which the input %q takes", err, spec.Name)
 		}
 		own = append(own, t)
@@ -236,7 +237,7 @@ func stack(columns []tensor.Tensor, spec tensor.Spec) (table tensor.Tensor, err 
 		if len(t.Shape) == 0 || t.Len() != rows {
 			return table, engine.BadInput("column %d has the shape %v; it needs one value for each row", i, t.Shape)
 		}
-		if columns[i], err = cast(t, spec.Datatype); err != nil {
+		if columns[i], err = cast.To(t, spec.Datatype); err != nil {
 			return table, engine.BadInput("%v, which column %d takes", err, i)
 		}
 		columns[i].Shape = t.Shape[:1]

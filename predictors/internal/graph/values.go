@@ -2,14 +2,11 @@ package graph
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"reflect"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/x448/float16"
 
 	"github.com/salver-dev/salver/predictors/tensor"
 )
@@ -29,51 +26,6 @@ func common(a, b tensor.Datatype) (tensor.Datatype, bool) {
 		return tensor.FP64, true
 	}
 	return tensor.Int64, true
-}
-
-// cast returns a tensor in another datatype, or as it is for none. Only a float may be rounded.
-func cast(t tensor.Tensor, to tensor.Datatype) (tensor.Tensor, error) {
-	if to == "" || t.Datatype() == to && (t.Missing == nil || to == tensor.Bytes) {
-		return t, nil
-	}
-	out := tensor.Tensor{Name: t.Name, Shape: t.Shape, Data: to.Make(t.Len())}
-	floats, numeric := t.Floats()
-	from, into := reflect.ValueOf(t.Data), reflect.ValueOf(out.Data)
-	for i := range t.Len() {
-		x, gap := math.NaN(), t.Missing != nil && t.Missing[i]
-		if numeric && !gap {
-			x, gap = floats[i], math.IsNaN(floats[i])
-		}
-		switch cell := into.Index(i); {
-		case gap && to == tensor.Bytes:
-			out.MarkMissing(i)
-		case !gap && !numeric, to == tensor.Bytes, !set(cell, from.Index(i), x):
-			return t, fmt.Errorf("row %d has a value that is not %s", i/(t.Len()/t.Shape[0]), to)
-		}
-	}
-	return out, nil
-}
-
-// set stores a number, which is x as a float, and reports whether the cell can hold it.
-func set(cell, number reflect.Value, x float64) bool {
-	switch {
-	case cell.Type() == reflect.TypeFor[float16.Float16]():
-		cell.Set(reflect.ValueOf(float16.Fromfloat32(float32(x))))
-	case cell.CanFloat():
-		cell.SetFloat(x)
-	case x != math.Trunc(x):
-		return false
-	case cell.Kind() == reflect.Bool:
-		cell.SetBool(x == 1)
-		return x == 0 || x == 1
-	case math.Abs(x) > 1<<53 && number.CanInt():
-		cell.Set(number.Convert(cell.Type()))
-		return cell.Type().Size() == 8 && (x > 0 || cell.CanInt())
-	default:
-		cell.Set(reflect.ValueOf(int64(x)).Convert(cell.Type()))
-		return math.Abs(x) <= 1<<53 && cell.Convert(reflect.TypeFor[float64]()).Float() == x
-	}
-	return true
 }
 
 // texts returns each value of a column as text, with "" and false for a gap. A number has one text whatever its

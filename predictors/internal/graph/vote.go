@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/salver-dev/salver/internal/cast"
 	"github.com/salver-dev/salver/predictors/engine"
 	"github.com/salver-dev/salver/predictors/tensor"
 )
@@ -86,7 +87,7 @@ func (v *vote) run(ctx context.Context, f *frame, _ []string) (answer, error) {
 		if ballots[i] = outputs[i][0]; v.labels[i].Data != nil {
 			ballots[i] = likeliest(ballots[i], v.labels[i])
 		}
-		if ballots[i], err = cast(ballots[i], v.gives.datatype); err != nil || len(ballots[i].Shape) > 1 {
+		if ballots[i], err = cast.To(ballots[i], v.gives.datatype); err != nil || len(ballots[i].Shape) > 1 {
 			err = fmt.Errorf("%q did not give one label for each row, of the type that the others have", v.members[i].name)
 		}
 	}

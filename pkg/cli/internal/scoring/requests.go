@@ -3,6 +3,7 @@ package scoring
 import (
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/salver-dev/salver/internal/cast"
 	"github.com/salver-dev/salver/pkg/cli/internal/payload"
 	v2 "github.com/salver-dev/salver/predictors/protocol/v2"
 	"github.com/salver-dev/salver/predictors/tensor"
@@ -117,31 +119,21 @@ func asDeclared(specs []payload.Input, columns []tensor.Tensor) (inputs []tensor
 		datatype := tensor.Datatype(spec.Datatype)
 		input := tensor.Tensor{Name: spec.Name, Shape: []int{rows, width}[:len(spec.Shape)], Data: datatype.Make(rows * width)}
 		for j, column := range columns[i*width : (i+1)*width] {
+			column, err := cast.To(column, datatype)
+			if unfit, ok := errors.AsType[*cast.Error](err); ok {
+				return nil, datatypeError{fmt.Errorf("column %q: %v is not %s, which the model takes", column.Name, unfit.Value, datatype)}
+			}
 			from, to := reflect.ValueOf(column.Data), reflect.ValueOf(input.Data)
 			for row := range rows {
+				to.Index(row*width + j).Set(from.Index(row))
 				if column.Missing != nil && column.Missing[row] {
 					input.MarkMissing(row*width + j)
-				}
-				if !convert(to.Index(row*width+j), from.Index(row)) {
-					return nil, datatypeError{fmt.Errorf("column %q: %v is not %s, which the model takes", column.Name, from.Index(row), datatype)}
 				}
 			}
 		}
 		inputs = append(inputs, input)
 	}
 	return inputs, nil
-}
-
-// convert rounds to a float, and otherwise changes no value.
-func convert(to, from reflect.Value) bool {
-	if from.Kind() == reflect.Bool && to.Kind() != reflect.Bool {
-		from = reflect.ValueOf(map[bool]int{true: 1}[from.Bool()])
-	}
-	if (from.Kind() == reflect.String) != (to.Kind() == reflect.String) || !from.CanConvert(to.Type()) {
-		return false
-	}
-	to.Set(from.Convert(to.Type()))
-	return to.CanFloat() || to.Convert(from.Type()).Equal(from)
 }
 
 // fitsV2 reports whether the model's metadata tells enough for binary tensors.
