@@ -110,7 +110,9 @@ def troubled(serve):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            body, turn = self.rfile.read(int(self.headers.get("content-length", 0))), next(count)
+            body = self.rfile.read(int(self.headers.get("content-length", 0)))
+            # Only predictions take turns, or the GETs of a client that reconnects could take all the good ones.
+            turn = next(count) if body else 0
             if body and turn % 4 == 0:
                 return
             headers = {name: x for name, x in self.headers.items() if name.lower().startswith("inference")}
