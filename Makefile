@@ -42,7 +42,8 @@ demo: ## Start a cluster, serve two models, and turn a bad one away
 .PHONY: test
 test: build ## Run the unit tests, and the envtest suite against a real API server (no root)
 	@for env in kube helm python legacy onnx runtime s3 clients oldest azurite tables mlflow; do hack/env $$env >/dev/null; done
-	go test -timeout 20m $$(go list ./... | grep -v -e /test/e2e -e /test/models)
+	@# The envtest suite takes longest and mostly waits, so it starts first.
+	go test -timeout 20m ./test/integration $$(go list ./... | grep -v -e /test/e2e -e /test/models -e /test/integration)
 	hack/cgo go test -timeout 20m ./test/models
 	go -C $(OUTOFTREE) test ./...
 	"$$(hack/env python)"/bin/python -B -m pytest -q python/tests/local
