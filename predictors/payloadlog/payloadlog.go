@@ -108,7 +108,7 @@ type Logger struct {
 	warnings rate.Sometimes
 	client   *http.Client
 
-	// closing is held to read while an event is added, so that the queue can be closed.
+	// closing is read-locked while an event is added, so that Close cannot close the queue during a send.
 	closing sync.RWMutex
 	closed  bool
 	queue   chan queued

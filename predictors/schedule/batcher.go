@@ -15,21 +15,22 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// Batching says how requests are joined. With MaxRows below 2, none are.
+// Batching says how requests are batched. MaxRows below 2 turns batching off.
 type Batching struct {
 	MaxRows int
 	// MaxLatency is how long a batch waits to fill up. It stays open beyond that while the engine is busy.
 	MaxLatency time.Duration
 }
 
-// Batcher calls an engine through a gate, with requests of the same form joined.
+// Batcher calls an engine through a gate. It batches requests that ask for the same outputs, and whose inputs have the
+// same names, datatypes and shapes apart from the first dimension.
 type Batcher struct {
 	Batching
 	Engine engine.Engine
 	Gate   *Gate
 	// Called is told the rows of each call to the engine.
 	Called func(rows int)
-	// Caller, unless it is nil, is on whose behalf a batch calls other services.
+	// Caller, unless it is nil, supplies the headers with which a batch calls other services.
 	Caller engine.Caller
 	Log    *slog.Logger
 
@@ -125,7 +126,8 @@ func (b *Batcher) PredictAlone(ctx context.Context, inputs []tensor.Tensor, outp
 func (b *Batcher) join(m *member, outputs []string) *batch {
 	form := fmt.Appendf(nil, "%q", outputs)
 	for _, t := range m.inputs {
-		// A null among integers turns a column of unknown type into floats, which must not reach a neighbour.
+		// A null among integers turns a column of unknown type into floats, which must not affect the other requests in
+		// the batch.
 		form = fmt.Appendf(form, "%q%s%v%t", t.Name, t.Datatype(), t.Shape[1:], t.Missing != nil && t.Datatype() != tensor.Bytes)
 	}
 	b.mu.Lock()
@@ -180,7 +182,7 @@ func (b *Batcher) await(ctx context.Context, bt *batch, m *member) outcome {
 	return outcome{err: ctx.Err()}
 }
 
-// start fixes the batch's members. It may be called again.
+// start closes the batch and freezes its list of members. It is idempotent.
 func (b *Batcher) start(bt *batch) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -201,7 +203,8 @@ func (b *Batcher) run(ctx context.Context, bt *batch) {
 		took    time.Duration
 	)
 	err := b.Gate.Run(ctx, func() (err error) {
-		// Here a panic would end the process. Alone, it fails only the request that causes it.
+		// A panic in this goroutine would end the process. The members are retried alone, where a panic fails only its
+		// own request.
 		defer func() {
 			if recover() != nil {
 				err = errAlone
@@ -261,7 +264,7 @@ func (b *Batcher) call(ctx context.Context, bt *batch) ([][]tensor.Tensor, error
 	return nil, errAlone
 }
 
-// byRows cuts up the outputs of an engine whose types are fixed.
+// byRows implements engine.Splitter by slicing the outputs by rows. That suits an engine whose output types are fixed.
 type byRows struct{ engine.Engine }
 
 func (e byRows) PredictParts(ctx context.Context, inputs []tensor.Tensor, rows []int, outputs ...string) (parts [][]tensor.Tensor, err error) {

@@ -23,7 +23,7 @@ type Gate struct {
 	typical atomic.Int64
 }
 
-// Backlog is input that goes before a gate's tasks, such as requests that are only to be refused.
+// Backlog is unread input that has priority over a gate's tasks, such as new requests that the server will only refuse.
 type Backlog interface {
 	// Pending reports whether some of the input has not been read. It must be cheap, and must not block.
 	Pending() bool
@@ -91,8 +91,9 @@ func (g *Gate) awaitBacklog(ctx context.Context) {
 	}
 }
 
-// giveWay lets whatever else is runnable go first, until that takes no time. Queued tasks would otherwise hand
-// the CPU from one to the next, and under a CPU limit the requests that are only to be refused would wait for seconds.
+// giveWay yields to other goroutines until a yield returns at once, or for eight rounds. Queued tasks would otherwise
+// hand the CPU from one to the next, and under a CPU limit the requests that the server will only refuse would wait for
+// seconds.
 func giveWay() {
 	const rounds, idle = 8, 20 * time.Microsecond
 	for range rounds {

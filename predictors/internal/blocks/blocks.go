@@ -1,5 +1,5 @@
-// Package blocks computes a large request a few rows at a time or, where rows may depend on each other and do
-// not fit in memory together, finds out how many would.
+// Package blocks computes a large request in blocks of rows. If the rows may depend on each other, the request cannot be
+// split. When such a request does not fit in memory, the package finds out how many rows would fit.
 package blocks
 
 import (
@@ -11,7 +11,7 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// A block is large enough that the cost of a call does not count.
+// These bound a block. They are large enough that the overhead of each call is negligible.
 const (
 	maxRows  = 8192
 	maxBytes = 2 << 20
@@ -39,7 +39,8 @@ func Run(inputs []tensor.Tensor, independent bool, budget *memory.Budget, predic
 		case count > 1:
 			return nil, &memory.TooLarge{Share: float64(count) / float64(rows)}
 		default:
-			// One row runs with no bound, and so lets a model that loads at its first call finish loading.
+			// A single row runs with no memory limit, which lets a lazily loaded model finish loading. So the whole
+			// request may fit now.
 			if outputs, err = predict(inputs); errors.Is(err, memory.ErrExhausted) {
 				err = &memory.TooLarge{Share: 1 / float64(rows)}
 			}
@@ -80,11 +81,12 @@ func inBlocks(inputs []tensor.Tensor, rows int, budget *memory.Budget, predict P
 		if got, ok := tensor.SharedRows(part); !ok || got != count {
 			return nil, errUnlike
 		}
-		// The parts and their join are held together. The rows so far show early what all of them will take.
+		// The blocks' outputs and their concatenation are in memory at the same time. Extrapolating from the rows so far
+		// detects early that the whole answer will not fit.
 		parts, first, held = append(parts, part), first+count, held+memory.Size(part)
 		if err := answer.Grow(2 * held * int64(rows) / int64(first)); err != nil {
 			if large, ok := errors.AsType[*memory.TooLarge](err); ok {
-				large.Share /= 8 // the answer is yet to be written out
+				large.Share /= 8 // encoding the response will need more memory
 			}
 			return nil, err
 		}

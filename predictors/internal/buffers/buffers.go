@@ -44,8 +44,8 @@ func (p *Pool[T]) Get(n int) []T {
 	return make([]T, 0, n)
 }
 
-// Put takes a buffer that nothing refers to any more. It takes no more than Get has given: the binary forms allocate their
-// own numbers, which would pile up here and make the heap grow.
+// Put takes a buffer that nothing refers to any more. It keeps no more buffers than Get has handed out. The decoders of
+// binary requests allocate their own slices, which would otherwise pile up here and make the heap grow.
 func (p *Pool[T]) Put(buffer []T) {
 	if !p.keeps(cap(buffer)) {
 		return

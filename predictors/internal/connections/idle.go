@@ -33,7 +33,7 @@ type idleConn struct {
 const (
 	// firstRequestTime is how long a new connection may take to send, before it counts as idle.
 	firstRequestTime = 100 * time.Millisecond
-	// AcceptPause is how long the next connection may be kept waiting, so that a probe always gets in.
+	// AcceptPause is the longest that Track blocks the accept loop, so that a health probe is always accepted.
 	AcceptPause = time.Second
 )
 

@@ -15,7 +15,7 @@ import (
 // classes are a classifier's labels, in the order of its probabilities.
 type classes struct {
 	names []string
-	// numbered says that the model stores none, and that they are taken to be 0, 1 and so on.
+	// numbered says that the model stores no labels, so they are assumed to be 0, 1 and so on.
 	numbered bool
 }
 
@@ -47,8 +47,9 @@ func (c classes) places() map[string]int {
 	return places
 }
 
-// union returns the classes of both, sorted unless both have the same order. It reports whether they can be those of one problem: one model may
-// not have seen every class, but two that share none have other names for them.
+// union returns the classes of both models, sorted unless the two lists are equal. related reports whether the models can
+// be for the same problem. One model may not have seen every class, but two models that share no class must be naming
+// them differently.
 func (c classes) union(other classes) (_ classes, related bool) {
 	if slices.Equal(c.names, other.names) {
 		return classes{c.names, c.numbered && other.numbered}, c.known()
@@ -69,7 +70,8 @@ func (c classes) union(other classes) (_ classes, related bool) {
 	return both, shared > 0 && (!other.numbered || len(c.names) == shared && len(other.names) == shared)
 }
 
-// lineUp returns probabilities in the order of other classes, which include these. A class that they lack gets 0.
+// lineUp reorders the columns of probabilities from the classes c to the classes to, which must include all of c. A class
+// that is not in c gets 0.
 func (c classes) lineUp(t tensor.Tensor, to classes) tensor.Tensor {
 	if slices.Equal(c.names, to.names) {
 		return t
@@ -84,7 +86,8 @@ func (c classes) lineUp(t tensor.Tensor, to classes) tensor.Tensor {
 	return tensor.Tensor{Name: t.Name, Shape: []int{t.Shape[0], len(to.names)}, Data: lined}
 }
 
-// labels returns the classes as values of a datatype. With none, they are integers if they can be.
+// labels returns the classes as a tensor of the given datatype. If the datatype is empty, they are integers if possible,
+// else strings.
 func (c classes) labels(datatype tensor.Datatype) (tensor.Tensor, error) {
 	if datatype == "" {
 		if t, err := c.labels(tensor.Int64); err == nil {
@@ -117,12 +120,12 @@ func scalar(number string) tensor.Tensor {
 	return tensor.Tensor{Shape: []int{1}, Data: []float64{x}}
 }
 
-// likeliest picks the label of each row's largest probability, and of equal ones the first.
+// likeliest returns the label of each row's largest probability. A tie goes to the first label.
 func likeliest(probabilities, labels tensor.Tensor) tensor.Tensor {
 	values, _ := probabilities.Floats()
 	best := make([]int, 0, probabilities.Shape[0])
 	for row := range slices.Chunk(values, labels.Len()) {
-		best = append(best, max(0, slices.Index(row, slices.Max(row)))) // a NaN is not found
+		best = append(best, max(0, slices.Index(row, slices.Max(row)))) // Index returns -1 if the maximum is NaN
 	}
 	return labels.Take(best)
 }

@@ -15,11 +15,12 @@ import (
 	"github.com/salver-dev/salver/predictors/internal/memory"
 )
 
-// These bound the wait for a service's description. The first lets one wake from zero, and the second is for
-// a service that the graph can start without.
+// These bound the wait for a service's metadata. longWait lets a service scale up from zero. briefWait is for a service
+// that the graph can start without.
 var longWait, briefWait = time.Minute, 5 * time.Second
 
-// connect asks all services at once what they take and give. It returns a warning for each that may be late.
+// connect fetches the metadata of all services concurrently. It returns a warning for each service that did not answer in
+// time but that the graph can start without.
 func (g *Graph) connect(ctx context.Context, budget *memory.Budget) ([]string, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	warnings := make([]string, len(g.spec.Nodes))
@@ -50,7 +51,7 @@ func (g *Graph) connect(ctx context.Context, budget *memory.Budget) ([]string, e
 	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" }), err
 }
 
-// await tries until the service describes itself. The error is an *Unreachable if time may mend it.
+// await retries until the service returns its metadata. The error is an *Unreachable if a later attempt may succeed.
 func (s *service) await(ctx context.Context, most time.Duration) (*engine.Metadata, error) {
 	own, cancel := context.WithTimeout(ctx, most)
 	defer cancel()
@@ -88,7 +89,7 @@ func (s *service) describe(ctx context.Context) (*engine.Metadata, error) {
 	return &described, nil
 }
 
-// keepLooking ends once a service that was missing at the start has been reached.
+// keepLooking polls a service that was unreachable at the start, until its metadata is in the plan or the graph is closed.
 func (g *Graph) keepLooking(s *service) {
 	for reached := false; !reached; {
 		select {
@@ -103,7 +104,7 @@ func (g *Graph) keepLooking(s *service) {
 	}
 }
 
-// lookAgain asks a service for its description in the background, and plans anew with that.
+// lookAgain fetches a service's metadata in the background, and rebuilds the plan with it.
 func (g *Graph) lookAgain(s *service) {
 	if !s.looks.Allow() || !s.looking.CompareAndSwap(false, true) {
 		return
@@ -114,7 +115,7 @@ func (g *Graph) lookAgain(s *service) {
 		defer cancel()
 		described, err := s.describe(ctx)
 		if errors.As(err, new(*engine.StatusError)) || ctx.Err() != nil {
-			return // the calls report that themselves
+			return // predictions that call the service report this error
 		}
 		if err == nil {
 			err = g.replan(s, described)
@@ -127,7 +128,8 @@ func (g *Graph) lookAgain(s *service) {
 	})
 }
 
-// replan keeps the old plan if the new one would break what the graph's clients have been told.
+// replan builds a plan with a service's latest metadata. It keeps the old plan if the new one contradicts the graph's own
+// metadata, which clients rely on.
 func (g *Graph) replan(s *service, latest *engine.Metadata) error {
 	g.replanning.Lock()
 	defer g.replanning.Unlock()

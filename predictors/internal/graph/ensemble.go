@@ -11,7 +11,7 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// ensemble is the members that count, each with its weight.
+// ensemble holds the members whose weight is not 0, and their weights.
 type ensemble struct {
 	members []*step
 	weights []float64
@@ -42,7 +42,7 @@ func (p planner) ensemble(spec *graphspec.Ensemble, earlier scope) (*step, error
 	return s, map[string]func(*step) error{graphspec.Mean: e.planMean, graphspec.Vote: e.planVote, graphspec.All: e.planAll}[spec.Combine](s)
 }
 
-// ask calls every member for the outputs that wants gives for it, and leaves one that wants none out.
+// ask calls each member for the outputs that wants returns for it. It skips a member for which wants returns none.
 func (e *ensemble) ask(ctx context.Context, f *frame, wants func(member int) []string) (outputs [][]tensor.Tensor, way route, err error) {
 	answers := make([]answer, len(e.members))
 	err = together(ctx, e.members, f.rows, func(ctx context.Context, i int) (err error) {
@@ -58,7 +58,7 @@ func (e *ensemble) ask(ctx context.Context, f *frame, wants func(member int) []s
 	return outputs, way, err
 }
 
-// planAll names each answer after its node. One that is itself all passes its answers on.
+// planAll plans "combine: all", which names each output after its node. The outputs of a nested "combine: all" keep their names.
 func (e *ensemble) planAll(s *step) error {
 	type origin struct {
 		member int

@@ -52,8 +52,9 @@ func leavingTime(ctx context.Context, s *step, f *frame, wanted []string) (answe
 	return s.call(ctx, f, wanted)
 }
 
-// fallsBack is false for what the caller or the graph's owner must mend. In a batch it is also false for what one
-// request's rows may have caused, as the batcher then tries each request alone.
+// fallsBack reports whether the fallback should answer after an error. It is false for an error that the caller or the
+// graph's owner must fix. In a batch it is also false for an error that one request's rows may have caused, because the
+// batcher then retries each request alone.
 func fallsBack(err error, batch bool) bool {
 	if errors.As(err, new(*engine.InputError)) || errors.As(err, new(*memory.TooLarge)) {
 		return false

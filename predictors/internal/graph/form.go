@@ -13,8 +13,8 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// form is the outputs that a step can give: predict and perhaps predict_proba, or one for each node of an
-// ensemble that gives all.
+// form describes the outputs that a step can give: predict and perhaps predict_proba, or one output for each node of an
+// ensemble with "combine: all".
 type form []output
 
 // meaning is what the values of an output are.
@@ -32,10 +32,10 @@ const (
 
 type output struct {
 	name string
-	// extra says that it is given only to a request that names it.
+	// extra says that the output is returned only if the request names it.
 	extra bool
 	meaning
-	// datatype is empty if it is not known, and then so is shape, which leaves the rows out.
+	// datatype and shape are both empty if they are not known. shape leaves out the first dimension, which counts the rows.
 	datatype tensor.Datatype
 	shape    []int
 	classes  classes
@@ -80,7 +80,8 @@ func (f form) specs() (specs []tensor.Spec) {
 	return specs
 }
 
-// classes returns those to tell clients, who would take a single number beside them for a label.
+// classes returns the class names for the graph's metadata. It returns none if predict is the probability of the positive
+// class, because clients would then mistake that number for a label.
 func (f form) classes() []string {
 	if o := f.find(engine.Predict); o != nil && o.meaning != positive {
 		return cmp.Or(f.find(engine.Probabilities), o).classes.names
@@ -88,7 +89,7 @@ func (f form) classes() []string {
 	return nil
 }
 
-// cells returns about how many values a row gets.
+// cells returns roughly how many values the outputs have for each row.
 func (f form) cells() (cells int) {
 	for _, o := range f {
 		n, _ := tensor.Elements(o.shape)
@@ -170,7 +171,7 @@ func outputOf(m engine.Metadata, name string) (o output, exists bool) {
 	return o, exists || m.HasOutput(o.name)
 }
 
-// squeezed takes a column of the shape [rows, 1] for one value in each row.
+// squeezed turns the shape [rows, 1] into [rows], and returns any other shape unchanged.
 func squeezed(shape []int) []int {
 	if len(shape) == 2 && shape[1] == 1 {
 		return shape[:1]
@@ -206,7 +207,7 @@ func asProbabilities(o output, all classes) output {
 	return o
 }
 
-// check returns a model's tensor as the output describes it.
+// check verifies the shape of a model's tensor, and gives the tensor the output's name and datatype.
 func (o *output) check(t tensor.Tensor, rows int) (tensor.Tensor, error) {
 	if len(t.Shape) == 0 && rows == 1 {
 		t.Shape = []int{1}
@@ -226,7 +227,7 @@ func (o *output) check(t tensor.Tensor, rows int) (tensor.Tensor, error) {
 // convert gives a tensor the output's datatype.
 func (o *output) convert(t tensor.Tensor) (tensor.Tensor, error) {
 	if isFloat(t.Datatype()) && o.meaning == numbers && !isFloat(o.datatype) {
-		return t, nil // Python takes a type from the values, and those of its trial were whole
+		return t, nil // Python infers the dtype from the values, and those at load time happened to be integers
 	}
 	return cast.To(t, o.datatype)
 }

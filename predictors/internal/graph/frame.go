@@ -16,7 +16,8 @@ type frame struct {
 	rows int
 	// origin has each row's number in the request, or is nil if the frame has them all.
 	origin []int
-	// request has a tensor for each column or, with whole, one tensor of rows. places finds a column in either.
+	// request has one tensor for each column or, if whole is set, a single tensor of the shape [rows, columns]. In both
+	// cases, places maps a column's key to its index.
 	request []tensor.Tensor
 	whole   bool
 	places  map[string]int
@@ -46,7 +47,7 @@ func (g *Graph) newFrame(inputs []tensor.Tensor) (f *frame, err error) {
 	return f, nil
 }
 
-// placesOf names the columns of a request to a graph that does not know which it takes.
+// placesOf maps the keys of a request's columns to their indexes, for a graph whose metadata lists no columns.
 func (g *Graph) placesOf(inputs []tensor.Tensor) (map[string]int, error) {
 	const widest = 1 << 16
 	places := make(map[string]int, len(inputs))
@@ -72,7 +73,7 @@ func (g *Graph) placesOf(inputs []tensor.Tensor) (map[string]int, error) {
 
 // source is where a step finds one of its columns.
 type source struct {
-	// name is the key of a column of the request, or the name of an answer's.
+	// name is the key of a request's column or, if isAnswer is set, the name of a column that an earlier node gave.
 	name     string
 	isAnswer bool
 	optional bool
@@ -89,7 +90,7 @@ func (f *frame) column(from source) (t tensor.Tensor, err error) {
 		}
 		return t, errors.New("no node before it gave the column " + excerpt.Quote(from.name))
 	case !found && from.name == "0" && len(f.request) == 1 && len(f.places) == 1:
-		t = f.request[0] // a model of one column with no name takes it under any
+		t = f.request[0] // a model with one unnamed column accepts that column under any name
 	case !found && from.optional:
 		return engine.Absent(from.name, f.rows), nil
 	case !found && (f.whole || engine.Numbered(f.request)):
@@ -133,7 +134,7 @@ func (f *frame) take(rows []int) *frame {
 
 var rowInMessage = regexp.MustCompile(`^(?:[^"]*: )?row (\d+)`)
 
-// renumber makes an error about one of the frame's rows count as the request does.
+// renumber changes the row number in an input error from the row's index in the frame to its index in the request.
 func (f *frame) renumber(err error) error {
 	refused, ok := errors.AsType[*engine.InputError](err)
 	if !ok || f.origin == nil {

@@ -1,7 +1,8 @@
-// Package graph is an engine made of others. It sends rows to them, and joins their answers.
+// Package graph is an engine that combines other engines. It sends rows to them, and joins their answers.
 //
-// New turns the nodes into a plan, which is a tree of steps. A node that several others name becomes a step for
-// each of them, as the columns that it can read depend on the way there. Those steps share one loaded model.
+// New turns the nodes into a plan, which is a tree of steps. A node with several parents becomes one step for each
+// parent, because the columns that it can read depend on its path from the entry node. Those steps share one loaded
+// model.
 package graph
 
 import (
@@ -35,7 +36,7 @@ type Graph struct {
 	log      *slog.Logger
 	models   map[string]engine.Engine
 	services map[string]*service
-	// metadata is that of the first plan, and places has the place of each of its columns in a row.
+	// metadata comes from the first plan. places maps each of its columns to the column's index in a row.
 	metadata engine.Metadata
 	places   map[string]int
 	spelling spelling
@@ -44,7 +45,7 @@ type Graph struct {
 	replanning sync.Mutex
 
 	failed chan error
-	// life ends with Close, which waits for the background.
+	// Close cancels life, and then waits for the goroutines in background.
 	life       context.Context
 	end        context.CancelFunc
 	background sync.WaitGroup
@@ -114,7 +115,7 @@ func (g *Graph) described() map[string]engine.Metadata {
 	return all
 }
 
-// describe adds all but the inputs to the metadata.
+// describe fills in everything in the graph's metadata except the inputs.
 func (g *Graph) describe(p *plan, described map[string]engine.Metadata, warnings []string) {
 	m := &g.metadata
 	m.Platform, m.Engine, m.Warnings = graphspec.Format, graphspec.Format, append(warnings, m.Warnings...)
@@ -195,7 +196,7 @@ func (g *Graph) predict(ctx context.Context, inputs []tensor.Tensor, batch bool,
 	return outputs, nil
 }
 
-// Health implements engine.Monitored. A model does not count while a fallback can answer for it.
+// Health implements engine.Monitored. An unhealthy model is ignored while a healthy fallback can answer for it.
 func (g *Graph) Health() error { return g.health(g.spec.Nodes[0].Name) }
 
 func (g *Graph) health(name string) (err error) {
@@ -214,7 +215,8 @@ func (g *Graph) health(name string) (err error) {
 	return err
 }
 
-// Failed implements engine.Monitored. Any model counts, as only a restart brings it back.
+// Failed implements engine.Monitored. It reports the failure of any model, even one with a fallback, because only a
+// restart brings the model back.
 func (g *Graph) Failed() <-chan error { return g.failed }
 
 func (g *Graph) watch(name string, model engine.Monitored) {

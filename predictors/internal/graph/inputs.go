@@ -19,16 +19,18 @@ type inputs struct {
 	columns []input
 	places  map[string]int
 	reads   int
-	// required has the keys of those that every row must have.
+	// required has the keys of the columns that every row must have.
 	required map[string]bool
-	// byPlace is a node that takes the request's columns by their place, and width is their count.
+	// byPlace names a node that reads the request's columns by position, and width is how many it reads.
 	byPlace string
 	width   int
-	// open is a node that takes anything, so that no request can be checked before it gets there.
+	// open names a node whose columns are not known. It accepts any columns, so a request cannot be checked before it
+	// reaches that node.
 	open string
-	// partial says that the columns of some model are not among these, beyond those of a service that has not been reached.
+	// partial says that some model's columns are missing from the list. The columns of a service that has not been
+	// reached do not count as missing here.
 	partial bool
-	// tensors is what an open node has said that it takes.
+	// tensors are the inputs that the node named by open has declared.
 	tensors []tensor.Spec
 	// varied says that some node takes more than plain numbers.
 	varied bool
@@ -39,8 +41,9 @@ type input struct {
 	schema.Column
 	node    string
 	offered []string
-	// rank orders the columns: by the first node in the spec that reads each, and those that only services read last. So a
-	// pod that has started without a service takes a row without names as the others do.
+	// rank orders the columns by the first node in the spec that reads each. Columns that only services read come last,
+	// so a pod that started while a service was unreachable reads a row without column names in the same order as the
+	// other pods.
 	rank [2]int
 }
 
@@ -65,13 +68,13 @@ func (p planner) read(s *step, node string, column schema.Column, earlier scope)
 	return source{name: key, optional: column.Optional}
 }
 
-// merge returns a column in which a client can send what both readers need. Each still checks its own.
+// merge returns one column description that lets a client send what both nodes need. Each node still checks the values itself.
 func merge(a, b schema.Column) schema.Column {
 	merged := mergeTypes(a, b)
 	if merged.Dtype == "category" || merged.Datatype() != tensor.Bytes {
 		return merged
 	}
-	// A client goes by these values to tell the country NA from a gap.
+	// A client uses these categories to tell a string such as the country code NA from a missing value.
 	merged.Categories = slices.DeleteFunc(slices.Concat(a.Categories, b.Categories), func(value json.RawMessage) bool { return value[0] != '"' })
 	slices.SortFunc(merged.Categories, func(x, y json.RawMessage) int { return bytes.Compare(x, y) })
 	merged.Categories = slices.CompactFunc(merged.Categories, func(x, y json.RawMessage) bool { return bytes.Equal(x, y) })
@@ -106,14 +109,14 @@ func mergeTypes(a, b schema.Column) schema.Column {
 	return compiled(merged)
 }
 
-// compiled takes a column that has a name and a dtype of ours.
+// compiled returns the column after schema compilation. The column must have a name, and a dtype that this package chose.
 func compiled(c schema.Column) schema.Column {
 	s := schema.Schema{Table: schema.Table{Columns: []schema.Column{c}}}
 	_ = s.Compile() // such a column cannot fail
 	return s.Columns[0]
 }
 
-// readByPlace notes a node whose model stores no names.
+// readByPlace records a node that reads columns by position, because its model stores no column names.
 func (in *inputs) readByPlace(node string, width int) error {
 	if in.byPlace != "" && in.width != width {
 		return fmt.Errorf("it takes %d columns and %q takes %d, and neither stores their names: list them in columns", width, in.byPlace, in.width)
@@ -147,7 +150,7 @@ func (in *inputs) metadata(spelling spelling) (m engine.Metadata, err error) {
 	if err := s.Compile(); err != nil {
 		return m, fmt.Errorf("the models' columns cannot be joined: %w", err)
 	}
-	// Clients send only what they are told of, so they are told nothing if that would be only a part.
+	// Clients send only the columns that the metadata lists, so it lists none if the list would be incomplete.
 	switch {
 	case s.Count() == 0:
 		m.Declared.Inputs = in.tensors

@@ -77,7 +77,7 @@ const (
 	nameClasses         = "give classes to a model that does not store its labels"
 )
 
-// join returns advice if no output can hold both.
+// join returns an output that can hold the values of both. If there is none, it returns advice for the error message.
 func (o output) join(other output) (_ output, advice string) {
 	datatype, fits := common(o.datatype, other.datatype)
 	all, related := o.classes.union(other.classes)
@@ -111,7 +111,7 @@ func (o output) join(other output) (_ output, advice string) {
 	return o, ""
 }
 
-// fit returns what a step gave for its own output as the joined one describes it.
+// fit converts a step's tensor, which own describes, to the class order and the datatype of the joined output.
 func (o *output) fit(t tensor.Tensor, own *output) (tensor.Tensor, error) {
 	return o.convert(o.lineUp(t, own))
 }

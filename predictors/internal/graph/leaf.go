@@ -27,9 +27,9 @@ type leaf struct {
 	asks map[string]string
 	// tensors are the inputs of a model that takes no table.
 	tensors []tensor.Spec
-	// sources has one for each of the model's columns, or is nil if it takes everything.
+	// sources has one entry for each of the model's columns. It is nil if the model gets all the frame's columns.
 	sources []source
-	// byName says that it may change its order of columns, as a service may, so it is never sent a table without names.
+	// byName says that the columns must be sent with their names, because a service may change their order.
 	byName   bool
 	renaming *renaming
 }
@@ -58,7 +58,7 @@ func (p planner) leaf(name string, to predictor, call graphspec.Call, earlier sc
 	return s, nil
 }
 
-// columns returns what the model takes, or nil if that is no table or is not known.
+// columns returns the model's input columns, or nil if its input is not a table or is not known.
 func (l *leaf) columns(given []string) (columns []schema.Column) {
 	if s := l.model.Schema; s.Count() > 0 || l.model.Columns.Count > 0 {
 		if s.Count() == 0 {
@@ -89,8 +89,8 @@ func (l *leaf) columns(given []string) (columns []schema.Column) {
 	return columns
 }
 
-// nameColumns gives each of a model's columns its name in the graph. Without any, a model takes the request's
-// columns by their place, and after those the earlier answers if it has just that many more.
+// nameColumns gives each of a model's columns its name in the graph. A model with no column names reads the request's
+// columns by position. The earlier nodes' answers follow those columns if the model takes exactly that many more.
 func (p planner) nameColumns(node string, columns []schema.Column, given []string, earlier scope) ([]schema.Column, error) {
 	switch {
 	case given != nil && columns == nil:
@@ -207,7 +207,7 @@ func (l *leaf) pick(f *frame) ([]tensor.Tensor, error) {
 	return inputs, nil
 }
 
-// asTensors gives inputs the datatypes and shapes of a model that has named its own.
+// asTensors converts the inputs to the names, datatypes and shapes that the model declares, if it declares any.
 func (l *leaf) asTensors(inputs []tensor.Tensor) (_ []tensor.Tensor, err error) {
 	if len(l.tensors) == 0 {
 		return inputs, nil

@@ -10,12 +10,12 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// mean averages numbers. Labels cannot be averaged, so if any member gives those, the mean is that of the
-// probabilities, and the answer is its likeliest class. That is scikit-learn's soft vote.
+// mean averages its members' numbers. Labels cannot be averaged, so if any member gives labels, it averages the
+// probabilities and answers with the most probable class. That is scikit-learn's soft voting.
 type mean struct {
 	*ensemble
 	gives form
-	// labels has no Data unless the answer is one of them.
+	// labels holds the class labels if the answer is a label. Otherwise its Data is nil.
 	labels tensor.Tensor
 }
 
@@ -102,7 +102,7 @@ func (m *mean) average(outputs [][]tensor.Tensor, at int, name string) (tensor.T
 			return t, fmt.Errorf("the answers cannot be joined: %q gave the shape %v, and %q gave %v", m.members[0].name, shape, member.name, t.Shape)
 		}
 		for k, x := range values {
-			sums[k] += float64(m.weights[i] * x) // the conversion keeps arm64 from fusing the two
+			sums[k] += float64(m.weights[i] * x) // the conversion prevents a fused multiply-add on arm64
 		}
 		total += m.weights[i]
 	}

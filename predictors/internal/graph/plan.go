@@ -78,7 +78,7 @@ func (p planner) steps(names []string, earlier scope) (steps []*step, err error)
 	return steps, nil
 }
 
-// checkSupplied refuses a column that has a node's name, and would yet have to come from the request.
+// checkSupplied refuses a column that is named after a node but would be read from the request, because no earlier node gives it.
 func (p planner) checkSupplied() error {
 	for _, n := range p.spec.Nodes {
 		at, requested := p.inputs.places[p.spelling.key(n.Name)]
@@ -105,7 +105,8 @@ type nodeError struct{ error }
 
 func (e nodeError) Unwrap() error { return e.error }
 
-// inNode names the innermost node. It makes a new error of the kinds whose own message the client is given.
+// inNode adds a node's name to an error, unless the error already names an inner node. An InputError or StatusError is
+// rebuilt with the name inside, because the client sees only that error's own message.
 func inNode(name string, err error) error {
 	if errors.As(err, new(nodeError)) {
 		return err

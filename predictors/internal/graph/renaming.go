@@ -9,11 +9,11 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// renaming gives the labels of a node's classes to a model that answers with a class's place among them.
+// renaming maps the class index that a model predicts to the label in the node's classes.
 type renaming struct {
 	labels tensor.Tensor
-	// doubtful says that the model's number may be the label itself, as an ONNX model's can be. It is then
-	// taken for a place only where it is that of the largest probability.
+	// doubtful says that the model's number may already be the label, as an ONNX model's can be. The number then counts
+	// as a class index only if it is the index of the row's largest probability.
 	doubtful bool
 }
 

@@ -40,7 +40,8 @@ func (r *router) needOnlyShared(s *step) {
 	}
 }
 
-// readKey plans the column that a router looks at. Its dtype counts only if no model reads it too.
+// readKey adds the column that a switch or split routes by to the plan. The given dtype applies only if no model reads
+// the column too.
 func (p planner) readKey(s *step, node string, column schema.Column, earlier scope) source {
 	p.inputs.varied = true // a table of floats would round a long id
 	if _, known := p.inputs.places[p.spelling.key(column.Label())]; known {
@@ -49,7 +50,7 @@ func (p planner) readKey(s *step, node string, column schema.Column, earlier sco
 	return p.read(s, node, compiled(column), earlier)
 }
 
-// datatypeOf returns that of a column of the request, if a node that has been planned says it.
+// datatypeOf returns the datatype of a request's column, or "" if no node planned so far declares it.
 func (p planner) datatypeOf(name string) tensor.Datatype {
 	if at, known := p.inputs.places[p.spelling.key(name)]; known && !p.inputs.columns[at].Unread {
 		return p.inputs.columns[at].Datatype()

@@ -12,12 +12,12 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// scope is the answers of the nodes that come before one in its sequences.
+// scope lists the answers that a node can read: those of the nodes before it in the sequences that contain it.
 type scope []*supply
 
-// supply is one such answer, as columns.
+// supply is an earlier node's answer, which later nodes read as columns.
 type supply struct {
-	// name is the node's, and from is what it gives.
+	// name is the node's name, and from describes its output.
 	name string
 	from output
 	// wasRead says that some later node takes one of the columns.
@@ -38,7 +38,8 @@ func (s *supply) columns(shape []int) (names []string) {
 	return names
 }
 
-// read returns the name of the latest answer's column that has a key. Where a shape is not known, the name decides.
+// read finds the column with the given key in the earlier answers, latest first, and returns its name. If an answer's
+// shape is not known, any key of the form NAME_N matches.
 func (earlier scope) read(key string, spelling spelling) (name string, found bool) {
 	for _, s := range slices.Backward(earlier) {
 		names := s.columns(s.from.shape)
@@ -127,7 +128,8 @@ func (q *sequence) run(ctx context.Context, f *frame, wanted []string) (answer, 
 	return got, err
 }
 
-// appendTo widens floats, as a DataFrame that the next model was trained on would hold them beside its other columns.
+// appendTo appends an answer's columns. It converts floats to FP64, as they would be in the DataFrame that the next model
+// was trained on.
 func (s *supply) appendTo(columns []tensor.Tensor, t tensor.Tensor) []tensor.Tensor {
 	if isFloat(t.Datatype()) {
 		t.Data, _ = t.Floats()

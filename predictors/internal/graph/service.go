@@ -27,7 +27,8 @@ import (
 
 const (
 	defaultTimeout = time.Minute
-	// briefRetry is for a service that a fallback covers. It outlasts a closed connection, and not an outage.
+	// briefRetry is the retry time for a service that has a fallback. It is long enough to replace a closed connection,
+	// but does not wait out an outage.
 	briefRetry = 100 * time.Millisecond
 )
 
@@ -35,16 +36,16 @@ const (
 type service struct {
 	*graphspec.Service
 	node, key string
-	// graph is the name of the service that calls.
+	// graph is the name of the InferenceService that runs this graph.
 	graph   string
 	timeout time.Duration
 	server  *remote.Server
 
-	// described is nil until it has been reached. It is changed under Graph.replanning.
+	// described is the service's metadata, or nil until the service has been reached. Graph.replanning guards it.
 	described *engine.Metadata
-	// unfit says why its latest description does not suit the graph, or is nil.
+	// unfit says why the service's latest metadata does not suit the graph, or is nil.
 	unfit atomic.Pointer[error]
-	// looking and looks bound how often it is asked for that.
+	// looking allows only one request for the metadata at a time, and looks limits the rate of those requests.
 	looking atomic.Bool
 	looks   *rate.Limiter
 }
@@ -77,7 +78,7 @@ func (p planner) service(name string, call graphspec.Call, earlier scope) (*step
 	}}, nil
 }
 
-// unavailable returns a step that fails as another does, which it cannot answer without.
+// unavailable returns a step for a node that depends on a step that cannot answer. It fails with that step's error.
 func unavailable(needed *step) *step {
 	return &step{run: func(ctx context.Context, f *frame, _ []string) (answer, error) { return needed.call(ctx, f, nil) }}
 }
@@ -86,10 +87,10 @@ func (s *service) failure(status int, format string, args ...any) error {
 	return &engine.StatusError{Status: status, Message: "the service " + s.Name + " " + fmt.Sprintf(format, args...)}
 }
 
-// serviceCall calls a service as one plan knows it.
+// serviceCall calls a service, and checks that the service still has the classes and inputs that the plan was built for.
 type serviceCall struct {
 	*service
-	// These are digests.
+	// classes and inputs are the digests of the service's classes and inputs when the plan was built.
 	classes, inputs string
 	lookAgain       func()
 }
@@ -144,14 +145,15 @@ func (s *service) keyAdvice() string {
 	return "refuses the key of the node's keySecretRef; a pod reads that key once, when it starts"
 }
 
-// caller is the request as a service sees it.
+// caller implements engine.Caller for one call to a service. It holds the headers to send.
 type caller struct {
 	header http.Header
 	// These are the digests that came with the answer.
 	classes, inputs string
 }
 
-// newCaller never passes the graph's own key on. It ends a loop, which it sees in the services that a request has been through.
+// newCaller builds the headers for a call. It never forwards the key that the graph was called with. It refuses a call
+// that would form a loop, which it detects from the Salver-Via header.
 func (s *service) newCaller(ctx context.Context) (*caller, error) {
 	header := remote.Forwarded(ctx)
 	header.Del(contract.CallerHeader)

@@ -18,13 +18,14 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// shares gives each branch a stretch of the 64-bit numbers, in the order of their names. A change of weights so
-// moves only the values near the ends. docs/reference/graphs.md promises this rule for every release.
+// shares divides the 64-bit hash values into one range for each branch, in the order of the branches' names. A change of
+// weights therefore moves only the values near the ranges' boundaries. docs/reference/graphs.md promises this rule for
+// every release.
 type shares struct {
 	// salt is the node's name, so that two experiments do not pick the same customers.
 	salt string
 	by   *source
-	// ends has the sum of the weights up to and with each branch.
+	// ends has the cumulative weights: entry i is the sum of the weights of the branches 0 to i.
 	ends []uint64
 }
 
@@ -79,8 +80,8 @@ func (sh *shares) choose(f *frame) ([]int, error) {
 
 var wholeNumber = regexp.MustCompile(`^(-?)0*(\d+)(?:\.0*)?$`)
 
-// sameForEveryClient removes what depends on how a value was read and sent: the id 007 of a CSV file is a number
-// to one client and text to another, and each writes a time in its own way.
+// sameForEveryClient normalizes a value before it is hashed, so that its branch does not depend on the client. The id 007
+// in a CSV file is a number to one client and a string to another, and each client formats times in its own way.
 func sameForEveryClient(value string) string {
 	if value != "" && value[0] <= '9' && (value[0] == '0' || strings.ContainsAny(value, "-.")) {
 		return wholeNumber.ReplaceAllString(inUTC(value), "$1$2")
@@ -88,7 +89,7 @@ func sameForEveryClient(value string) string {
 	return value
 }
 
-// checkExact refuses an id that a float may have rounded, as it would then go another way than the id itself.
+// checkExact refuses an id that a float may have rounded, because the rounded id could hash to another branch than the exact one.
 func (sh *shares) checkExact(column tensor.Tensor) error {
 	if !isFloat(column.Datatype()) {
 		return nil

@@ -20,18 +20,18 @@ const bytesPerCell = 16
 // step is a node at one place in the plan.
 type step struct {
 	name string
-	// run gives the wanted outputs in their order, each as gives describes it.
+	// run returns the wanted outputs in the order asked for, each with the datatype and shape that the field gives describes.
 	run func(ctx context.Context, f *frame, wanted []string) (answer, error)
-	// gives is nil for a step that cannot answer, as a service has not been reached yet.
+	// gives describes the outputs. It is nil if the step cannot answer because a service has not been reached yet.
 	gives form
 	usual []string
 	// needs has the keys of the request's columns that every row must have.
 	needs map[string]bool
-	// waits says that it may wait for something other than the CPU.
+	// waits says that the step may wait for something other than the CPU.
 	waits bool
-	// A row takes rowBytes in the engines and their answers, and is copied that many times.
+	// rowBytes is the memory that one row needs in the engines and their answers. copies is how many times the row is copied.
 	rowBytes, copies int
-	// series is nil for a step that another one counts.
+	// series holds the node's metrics. It is nil for a step that only wraps another step, which records them.
 	series *series
 }
 
@@ -41,7 +41,7 @@ type answer struct {
 	route   route
 }
 
-// over returns a step that calls others, with what it takes over from them.
+// over returns a parent for the given steps. It inherits their required columns, their waiting and their memory estimates.
 func over(steps ...*step) *step {
 	s := &step{needs: map[string]bool{}}
 	for _, other := range steps {
@@ -51,7 +51,7 @@ func over(steps ...*step) *step {
 	return s
 }
 
-// call is run, with the node's span, its metrics, and its name in an error.
+// call runs the step, records the node's span and metrics, and adds the node's name to an error.
 func (s *step) call(ctx context.Context, f *frame, wanted []string) (got answer, err error) {
 	if s.series == nil {
 		return s.run(ctx, f, wanted)
@@ -75,7 +75,8 @@ func (s *step) call(ctx context.Context, f *frame, wanted []string) (got answer,
 	return got, err
 }
 
-// route has the choices that were made for each row, with a slash between two. It is nil if there were none.
+// route has, for each row, the names of the branches that the row took, separated by slashes. It is nil if no step chose
+// a branch.
 type route []string
 
 // then returns the choices of r, followed by those of next.
@@ -99,7 +100,7 @@ func (r route) then(next route) route {
 
 func chosen(name string, rows int) route { return slices.Repeat(route{name}, rows) }
 
-// tensor gives a row that met no choice the name of the entry.
+// tensor returns the route as an output. A row for which no branch was chosen gets the name of the entry node.
 func (r route) tensor(rows int, entry string) tensor.Tensor {
 	names := make([]string, rows)
 	copy(names, r)

@@ -14,14 +14,15 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// yamlWords has the words that kubectl turns into each boolean unless they are in quotes. A case that was written as
-// NO so arrives as false, and must still be Norway's.
+// yamlWords lists, for each boolean, the unquoted words that kubectl's YAML parser turns into it. A case written as NO
+// therefore arrives as false, and must still match the string NO, Norway's country code.
 var yamlWords = map[string]string{"true": "y Y yes Yes YES on On ON True TRUE", "false": "n N no No NO off Off OFF False FALSE"}
 
 // cases finds a value's branch.
 type cases struct {
 	column source
-	// A text must equal its case. A number or a boolean is looked up as texts gives it.
+	// byText matches a string exactly, except that dates and times are compared in UTC. byNumber matches a number or a
+	// boolean by the string that the function texts returns for it.
 	byText, byNumber map[string]int
 	// otherwise is -1 if there is no default.
 	otherwise int

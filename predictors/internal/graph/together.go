@@ -8,10 +8,10 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// parallelRows is the least that is worth another core. Waking one takes longer than a few rows do.
+// parallelRows is the fewest rows for which steps run in parallel. Waking another core takes longer than computing a few rows.
 const parallelRows = 128
 
-// together calls do for each of some steps, at once where that saves time. The first error ends the others.
+// together calls do for each step, concurrently where that saves time. The first error cancels the other calls.
 func together(ctx context.Context, steps []*step, rows int, do func(ctx context.Context, i int) error) error {
 	if len(steps) == 1 || rows < parallelRows && !slices.ContainsFunc(steps, func(s *step) bool { return s.waits }) {
 		for i := range steps {

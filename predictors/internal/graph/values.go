@@ -28,8 +28,9 @@ func common(a, b tensor.Datatype) (tensor.Datatype, bool) {
 	return tensor.Int64, true
 }
 
-// texts returns each value of a column as text, with "" and false for a gap. A number has one text whatever its
-// datatype, so 7 and 7.0 are "7", and a boolean is "0" or "1". Splits hash this text, so it must never change.
+// texts returns a function that gives a column's value as a string, or false if the value is missing. A number has the
+// same string in every datatype, so 7 and 7.0 are "7", and a boolean is "0" or "1". Splits hash this string, so it must
+// never change.
 func texts(t tensor.Tensor) func(i int) (string, bool) {
 	values := reflect.ValueOf(t.Data)
 	floats, _ := t.Floats()
@@ -59,7 +60,7 @@ func numberText(x float64, bits int) string {
 	return strconv.FormatFloat(x+0, 'f', -1, bits) // the sum turns -0 into 0
 }
 
-// asNumber returns what texts gives for the number or the boolean that a text spells.
+// asNumber parses a number or a boolean, and returns the string that the function texts would give for it.
 func asNumber(text string) (string, bool) {
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return strconv.FormatInt(n, 10), true
@@ -71,7 +72,7 @@ func asNumber(text string) (string, bool) {
 	return truth, known
 }
 
-// inUTC writes a date or a time in one way, to the second. Any other text comes back as it is.
+// inUTC formats a date or a time in UTC, to the second. It returns any other text unchanged.
 func inUTC(text string) string {
 	const plain = "2006-01-02T15:04:05"
 	if len(text) < len(time.DateOnly) || text[4] != '-' || text[7] != '-' {

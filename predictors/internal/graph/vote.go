@@ -9,10 +9,10 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// vote gives the label that has the most weight, and of equal ones the smallest, as scikit-learn does.
+// vote returns the label with the largest total weight. A tie goes to the smallest label, as in scikit-learn.
 type vote struct {
 	*ensemble
-	// asks has the output of each member. Where that is probabilities, labels has their classes.
+	// asks names the output to request from each member. If that output is probabilities, labels has the member's class labels.
 	asks   [][]string
 	labels []tensor.Tensor
 	gives  output
@@ -103,7 +103,8 @@ func (v *vote) run(ctx context.Context, f *frame, _ []string) (answer, error) {
 	return answer{[]tensor.Tensor{won}, way}, nil
 }
 
-// count takes each member's labels one after the other, and returns the place of each row's winner among them.
+// count takes the members' labels, concatenated member by member, and returns the index of each row's winning label in
+// that tensor.
 func (v *vote) count(all tensor.Tensor, rows int) []int {
 	text, numeric := texts(all), all.Datatype() != tensor.Bytes
 	winners, ballots := make([]int, rows), make([]string, len(v.members))

@@ -1,4 +1,4 @@
-// Package keyring holds the callers' keys, and follows the folder that they come from.
+// Package keyring holds the callers' API keys, and reloads them from their folder as it changes.
 package keyring
 
 import (
@@ -32,9 +32,9 @@ type Ring struct {
 }
 
 type keys struct {
-	// Digests all have one length, so comparing them does not reveal a key's.
+	// Digests all have the same length, so comparing them does not reveal the length of a key.
 	digests [][sha256.Size]byte
-	// callers is sorted, and goes with digests.
+	// callers is sorted, and callers[i] owns digests[i].
 	callers []string
 	own     string
 }
@@ -102,7 +102,7 @@ func (k *keys) add(caller, path string) error {
 	return err
 }
 
-// readFile opens nothing but a plain file, as a pipe would hold up every later revocation.
+// readFile opens only regular files. A named pipe would block the reload, so that no key could be revoked afterwards.
 func readFile(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err != nil {
 		return nil, err
@@ -117,7 +117,7 @@ func readFile(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, apikey.MaxBytes+1))
 }
 
-// Caller returns whose key an Authorization header has, or "". Its time does not depend on any key's content.
+// Caller returns the name of the caller whose key is in an Authorization header, or "". The keys are compared in constant time.
 func (r *Ring) Caller(authorization string) string {
 	scheme, key, _ := strings.Cut(authorization, " ")
 	if !strings.EqualFold(scheme, "Bearer") {

@@ -35,7 +35,7 @@ type rootCode struct {
 	absent map[string]time.Time
 }
 
-// copied is empty for a requirements.txt that is not there.
+// copied identifies the content of a local copy. It is empty for a requirements.txt that does not exist.
 type copied struct{ version, digest string }
 
 func newRootCode(l *Location) *rootCode {
@@ -51,12 +51,12 @@ func (c *rootCode) freeze() {
 	c.frozen = true
 }
 
-// check comes before each load. A model that was stored after a change of the code may need that change, and
-// would answer wrongly without it.
+// check runs before each load, and fails if the root's code has changed since the workers took it. A model that was
+// stored after such a change may depend on it, and would answer wrongly with the old code.
 func (c *rootCode) check(ctx context.Context) error {
 	c.mu.Lock()
 	copies := maps.Clone(c.copies)
-	// Only a load forgets these, so that a model that is answering never waits for the store.
+	// Missing modules expire only here, during a load, so that a prediction never waits for the store.
 	maps.DeleteFunc(c.absent, func(_ string, since time.Time) bool { return time.Since(since) > absenceLasts })
 	c.mu.Unlock()
 	for entry, have := range copies {
@@ -104,8 +104,8 @@ func (c *rootCode) fetchModule(ctx context.Context, name string) error {
 	return nil
 }
 
-// take copies an item into dir, unless one of its name is in use. It is an error if that one has another content.
-// An item with no version is one that has been deleted.
+// take copies an item into dir. Once the workers run, an existing copy is not replaced, and an item whose content differs
+// from that copy is an error. An item with no version has been deleted from the store.
 func (c *rootCode) take(ctx context.Context, item storage.Item) error {
 	if item.Bytes > c.location.memory.Capacity() {
 		return fmt.Errorf("%s in the location's root is larger than the memory for models", item.Name)

@@ -8,8 +8,8 @@ import (
 	"go.uber.org/automaxprocs/maxprocs"
 )
 
-// cpus returns how many whole cores the container may use, and whether a CPU limit says so. Go's own
-// count is never below two, and does not say where it came from.
+// cpus returns how many whole cores the container may use, and whether that number comes from a CPU limit. GOMAXPROCS is
+// not enough: Go never lowers it below two for a limit, and does not say whether there is a limit.
 var cpus = sync.OnceValues(func() (cores int, limited bool) {
 	cores = runtime.GOMAXPROCS(0)
 	_, _ = maxprocs.Set(maxprocs.RoundQuotaFunc(func(limit float64) int { // with no cgroup, there is no limit

@@ -9,7 +9,7 @@ import (
 	"github.com/salver-dev/salver/predictors/internal/modelfile"
 )
 
-// format is one kind of model, and the way to its engine.
+// format is one model format, with the function that loads its engine.
 type format struct {
 	name string
 	load func(l loading, ctx context.Context, format string) (engine.Engine, error)
@@ -21,7 +21,7 @@ type format struct {
 	relay bool
 }
 
-// formats is a function because MLflow's entry leads back to the others.
+// formats is a function because a variable would be an initialization cycle: MLflow's loader looks up the other formats.
 func formats() []format {
 	return []format{
 		{name: modelfile.XGBoost, load: loading.booster, peak: 3},
@@ -65,14 +65,14 @@ func formatNamed(name string) format {
 	return format{}
 }
 
-// acceptedFor returns the formats that a model may have. The user's own class goes before the files
-// that it loads.
+// acceptedFor returns the formats that the files may have when the user asks for the named format. A user's own Python
+// class takes precedence over the model files that it loads.
 func acceptedFor(name string) []string {
 	switch {
 	case name == "":
 		return nil
 	case name == modelfile.Sklearn:
-		// The SDK may export a model that a manifest knows as a pickle.
+		// The SDK may have exported the model to the format salver, while the manifest still says sklearn.
 		return []string{name, modelfile.Salver, modelfile.Python}
 	case formatNamed(name).inPython:
 		return []string{name, modelfile.Python}

@@ -90,6 +90,6 @@ func (o Options) loadNode(ctx context.Context, uri string) (*Model, error) {
 
 // graphMember is what a model knows of the others in its graph.
 type graphMember struct {
-	// inPython counts those that may need workers. They share the cores.
+	// inPython counts the graph's models that may need Python workers. They share the cores.
 	inPython int
 }

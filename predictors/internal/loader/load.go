@@ -35,7 +35,7 @@ type Options struct {
 	Text                engine.TextOptions
 	// MaxQueueWait is how long a call waits for a free Python worker.
 	MaxQueueWait time.Duration
-	// Batches says that requests will be joined.
+	// Batches says that requests will be batched.
 	Batches bool
 	// Exported, if it is set, receives the file of a model that has been converted.
 	Exported *[]byte
@@ -45,9 +45,9 @@ type Options struct {
 	Memory *memory.Budget
 	Log    *slog.Logger
 
-	// member is nil for a server's only model.
+	// member is nil unless the model is one of a multi-model server's.
 	member *member
-	// graph is nil unless the model is a node of one.
+	// graph is nil unless the model is a node of a graph.
 	graph *graphMember
 }
 
@@ -59,12 +59,12 @@ type Model struct {
 	Digest string
 }
 
-// loading is a model that has been found.
+// loading is the state of a model whose files have been found, while its engine is being loaded.
 type loading struct {
 	Options
 	// path is its file or folder, and folder is where its other files are, if it may have any.
 	path, folder string
-	// content is that of a booster's file, if it has been read already.
+	// content holds the bytes of a booster's file, if the file has been read already.
 	content []byte
 	// schema is the one that came with the model, and flavor is what an MLmodel says of its pickle. Either may be nil.
 	schema *schema.Schema
@@ -106,7 +106,7 @@ func open(ctx context.Context, o Options, path string) (*Model, error) {
 		return nil, err
 	}
 	l := loading{Options: o, path: file.Path}
-	// The files around one that the user named may belong to something else.
+	// If the user named a single file, folder stays empty, because the files beside it may belong to another model.
 	if isDir(file.Path) {
 		l.folder = file.Path
 	} else if isDir(path) {
@@ -133,7 +133,7 @@ func open(ctx context.Context, o Options, path string) (*Model, error) {
 	return l.finish(ctx, m)
 }
 
-// finish gives a model its engine.
+// finish loads the model's engine, and checks that the flags suit it.
 func (l loading) finish(ctx context.Context, m *Model) (_ *Model, err error) {
 	if m.Engine, err = l.load(ctx, m.File.Format); err != nil {
 		return nil, fmt.Errorf("loading %s as %s: %w", m.File.Name, m.File.Format, err)
@@ -156,8 +156,8 @@ func checkFlags(o Options, metadata engine.Metadata) error {
 			return fmt.Errorf("the input %q has the fixed shape %v, so requests cannot be batched (batcher, --max-batch-size): %w", input.Name, input.Shape, errFlag)
 		}
 	}
-	// A model that does not list its outputs is asked for it with each request.
-	// A graph checks the outputs of its nodes itself.
+	// If a model does not list its outputs, --output cannot be checked here, and is passed on with each request. A graph
+	// checks the outputs of its nodes itself.
 	if o.Output != "" && len(metadata.Outputs) > 0 && o.graph == nil {
 		if _, err := metadata.Output(o.Output); err != nil {
 			return fmt.Errorf("--output: %w: %w", err, errFlag)

@@ -25,7 +25,7 @@ const (
 	firstFew = 8
 )
 
-// oneModelsFiles say something of the model beside them, and so cannot lie in the root.
+// oneModelsFiles are files that belong to a single model, and so must not be in a location's root.
 var oneModelsFiles = []string{schema.File, trees.EstimatorFile, "MLmodel", "model.py", "saved_model.pb"}
 
 var errPackage = fmt.Errorf("%w: the folder is a Python package", registry.ErrUnknown)
@@ -49,7 +49,7 @@ type Location struct {
 	downloads, unpacked memory.Quota
 }
 
-// NewLocation touches no store. The list of its names is renewed when it is older than refresh.
+// NewLocation does not contact the store. The list of model names is fetched again when it is older than refresh.
 func NewLocation(uri string, o Options, models *memory.Models, refresh time.Duration) *Location {
 	return &Location{uri: uri, options: o, memory: models, refresh: refresh}
 }
@@ -112,7 +112,7 @@ func (l *Location) failure(reason contract.Reason, format string, args ...any) e
 // Started says that the server is ready, and may list more than one page.
 func (l *Location) Started() { l.started.Store(true) }
 
-// Names implements registry.Source. A package is told from a model only once it has been imported or asked for.
+// Names implements registry.Source. A Python package is listed as a model until a worker imports it or a request names it.
 func (l *Location) Names(ctx context.Context) ([]string, error) {
 	if err := l.names.renew(ctx, time.Now()); err != nil {
 		return nil, err
@@ -125,7 +125,7 @@ func (l *Location) Find(ctx context.Context, name string) (registry.Stored, erro
 	if seen, ok := l.packages.Load(name); ok && time.Since(seen.(time.Time)) < time.Second {
 		return registry.Stored{}, errPackage
 	}
-	// A second entry of the name may lie on any page. If the listing fails, what is known must do.
+	// Another entry with the same name may be on any page, so finish the listing. If that fails, use the entries known so far.
 	if l.started.Load() && l.names.isPartial() {
 		_ = l.names.renew(ctx, time.Time{})
 	}
@@ -167,7 +167,7 @@ func isAbsent(err error) bool {
 	return ok && failure.Reason == contract.ModelNotFound
 }
 
-// ambiguous stands for several entries with one name. Picking one of them could serve the wrong model.
+// ambiguous returns a model that fails to load, for a name that several entries share. Picking one could serve the wrong model.
 func ambiguous(entries []storage.Entry) registry.Stored {
 	var names []string
 	for _, entry := range entries {

@@ -23,10 +23,10 @@ const (
 	smallFile = 4 << 20
 )
 
-// member is a model that is one of many.
+// member is one model of a multi-model server.
 type member struct {
 	workers *sharedPython
-	// path is all that was stored under its name.
+	// path is the local copy of everything that is stored under the model's name.
 	name, path string
 	// reserve waits until there is memory to load it.
 	reserve func(format string) error
@@ -73,7 +73,7 @@ func (l *Location) load(ctx context.Context, name string, item storage.Item, res
 	return loaded, nil
 }
 
-// await takes from a quota, for as long as a request would wait.
+// await takes bytes from a quota, and waits at most MaxQueueWait for them.
 func (l *Location) await(ctx context.Context, take func(context.Context, int64, int64) error, bytes, limit int64) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, l.options.MaxQueueWait, registry.ErrNoRoom)
 	defer cancel()

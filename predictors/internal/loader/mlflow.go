@@ -13,8 +13,8 @@ import (
 	"github.com/salver-dev/salver/predictors/internal/schema"
 )
 
-// mlflow uses a flavour's own file where that gives what pyfunc would. XGBoost's and LightGBM's
-// scikit-learn estimators do not: they give labels, and stop at the best iteration.
+// mlflow loads a flavor's own model file directly if that gives the same answers as pyfunc. That is not so for XGBoost's
+// and LightGBM's scikit-learn estimators, which return labels and stop at the best iteration.
 func (l loading) mlflow(ctx context.Context, _ string) (engine.Engine, error) {
 	description, err := mlflow.Read(l.path)
 	if err != nil {
@@ -27,7 +27,7 @@ func (l loading) mlflow(ctx context.Context, _ string) (engine.Engine, error) {
 	l.schema, l.fromMLflow = completed(l.schema, signature), true
 	within := func(file, format string) (_ engine.Engine, err error) {
 		inner, own := l, *l.schema
-		// MLflow passes no params on to these.
+		// MLflow does not pass params to the flavors that are loaded this way.
 		inner.schema, own.Params = &own, nil
 		if inner.path, err = description.Path(file); err != nil {
 			return nil, err
@@ -57,7 +57,7 @@ func (l loading) mlflow(ctx context.Context, _ string) (engine.Engine, error) {
 	return l.python(ctx, modelfile.MLflow)
 }
 
-// completed returns a schema file, if there is one, with what it leaves to MLflow's signature.
+// completed fills in what the schema file leaves out from MLflow's signature. With no file, it returns the signature.
 func completed(file, signature *schema.Schema) *schema.Schema {
 	if file == nil {
 		return signature

@@ -17,16 +17,16 @@ import (
 )
 
 const (
-	// These bound the pages that are listed, however many unknown names are asked for.
+	// These limit the rate and the burst of listing requests to the store, however many unknown names clients ask for.
 	pagesPerSecond, pagesAtOnce = 2, 20
 	// maxModels bounds the time and the memory of one listing.
 	maxModels = 200_000
 )
 
 var (
-	// ending takes both parts of an ending such as .tar.gz.
+	// ending matches a file's extension, including a double one such as .tar.gz.
 	ending = regexp.MustCompile(`(?i)(\.(tar|pkl|pickle|joblib)\.(gz|bz2|xz|z|lzma|lz4)|\.[^.]*)$`)
-	// noModel matches the files that lie beside the models.
+	// noModel matches the files that may be stored beside the models but are not models.
 	noModel = regexp.MustCompile(`(?i)^(requirements\.txt|_SUCCESS|(README|LICENSE)(\.txt)?|.*\.(py|pyc|md|ipynb))$`)
 )
 
@@ -41,7 +41,7 @@ func modelName(entry storage.Entry) string {
 	return ending.ReplaceAllString(entry.Name, "")
 }
 
-// entries has those of each name.
+// entries maps each model name to the store's entries that have that name.
 type entries map[string][]storage.Entry
 
 func (e entries) add(page []storage.Entry) {
@@ -81,7 +81,7 @@ func newNames(ctx context.Context, files *storage.Collection, refresh time.Durat
 func (n *names) lookUp(name string) []storage.Entry {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	// That is how a second entry of a known name is noticed.
+	// Refreshing the listing in the background detects a second entry with a name that is already known.
 	if time.Since(n.begun) > n.refresh {
 		n.start()
 	}
@@ -101,8 +101,8 @@ func (n *names) isPartial() bool {
 	return n.partial
 }
 
-// renew waits for a listing that began after a time, unless too many pages have been listed of late. It returns the
-// error of the last one.
+// renew waits for a listing that began after the given time, unless the rate limit does not allow a new one. It returns
+// the error of the last listing.
 func (n *names) renew(ctx context.Context, after time.Time) error {
 	for {
 		n.mu.Lock()
@@ -136,7 +136,7 @@ func (n *names) list() {
 	found, pages := entries{}, 0
 	err := n.files.Walk(n.ctx, func(page []storage.Entry) bool {
 		if pages++; pages > 1 {
-			n.pages.Reserve() // a listing runs to its end, and the next one waits for what it has overdrawn
+			n.pages.Reserve() // a listing is never paused; its extra pages delay the next listing
 		}
 		found.add(page)
 		return len(found) <= maxModels

@@ -80,7 +80,7 @@ func findLibrary(ctx context.Context, interpreter string) (string, error) {
 func (l loading) onnx(ctx context.Context, _ string) (_ engine.Engine, err error) {
 	options := onnx.Options{Library: l.ONNXRuntime, Dir: l.Dir, Memory: l.Memory, IndependentRows: l.schema != nil && l.schema.IndependentRows}
 	options.WeightBytes = modelfile.Size(cmp.Or(l.folder, l.path))
-	// Each session has threads of its own, and many models must not mean thousands of those.
+	// Each ONNX session has its own thread pool. In a multi-model server a session gets one thread, or there could be thousands.
 	if options.Threads, options.Shared = 1, l.member != nil || l.graph != nil; l.member == nil {
 		options.Threads, _ = cpus()
 	}

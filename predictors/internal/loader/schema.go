@@ -13,8 +13,8 @@ import (
 	"github.com/salver-dev/salver/predictors/internal/trial"
 )
 
-// readSchema returns the schema beside a model, or nil. Beside a file that the user named, it counts only if
-// no other model lies there.
+// readSchema returns the schema stored beside a model, or nil. If the user named a single file, the schema is read only
+// if that folder holds no other model.
 func (l loading) readSchema() (*schema.Schema, error) {
 	if l.folder != "" {
 		return schema.Read(l.folder)
@@ -30,8 +30,8 @@ func (l loading) readSchema() (*schema.Schema, error) {
 	return schema.Read(dir)
 }
 
-// withSchema puts the model's schema before a native engine. MLflow does not hold a signature to its model,
-// so one that does not fit is passed over.
+// withSchema wraps a native engine so that requests are checked against the model's schema. MLflow does not check that a
+// signature matches its model, so a signature that does not match is ignored.
 func (l loading) withSchema(e engine.Engine) (engine.Engine, error) {
 	over, err := tabular.Over(e, l.schema)
 	switch {
@@ -44,7 +44,8 @@ func (l loading) withSchema(e engine.Engine) (engine.Engine, error) {
 	return e, nil
 }
 
-// tryBooster fails if the answer differs from the recorded one, because a booster is deterministic.
+// tryBooster tries a booster on its example. An answer that differs from the recorded one is an error, because a booster
+// is deterministic. With --best-iteration it is only a warning.
 func (l loading) tryBooster(ctx context.Context, e engine.Engine) (_ engine.Engine, err error) {
 	if l.schema == nil {
 		return e, nil
@@ -70,9 +71,10 @@ type described struct {
 
 func (d *described) Metadata() engine.Metadata { return d.metadata }
 
-// tryGraph only reports an answer that is not the recorded one, as a graph may draw random numbers.
+// tryGraph tries an ONNX model. An answer that differs from the recorded one is only a warning, because an ONNX graph may
+// draw random numbers.
 func (l loading) tryGraph(ctx context.Context, e engine.Engine) (_ engine.Engine, err error) {
-	// A graph with several inputs names them itself, as a signature does.
+	// An ONNX graph with several inputs already names them, so it does not need the names in MLflow's signature.
 	if l.schema.Count() > 0 && (l.schema.Source == schema.FromFile || l.schema.Names() != nil && len(e.Metadata().Inputs) == 1) {
 		if e, err = l.withSchema(e); err != nil {
 			return nil, err

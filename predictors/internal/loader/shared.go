@@ -16,7 +16,7 @@ import (
 	"github.com/salver-dev/salver/predictors/internal/modelfile"
 )
 
-// restartPause is how long a failure to start the workers stands for every model that needs them.
+// restartPause is how long after the workers have failed to start that every load gets the same error, without a new attempt.
 const restartPause = 30 * time.Second
 
 const whyShared = "the models of a location share their Python workers, and a worker has one set of modules"

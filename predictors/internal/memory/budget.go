@@ -14,16 +14,16 @@ import (
 const (
 	// leastCapacity keeps small requests going in a container that the model nearly fills.
 	leastCapacity = 4 << 20
-	// remeasureAfter is how long the workers' size is believed. A model may grow after it has loaded.
+	// remeasureAfter is how long a measurement of the workers' memory stays valid. A model may grow after it has loaded.
 	remeasureAfter = time.Second
-	// maxWait is how long a large request waits for loans to end.
+	// maxWait is how long a request waits for workers to return the memory that is lent to them.
 	maxWait = 2 * time.Second
 )
 
 var (
 	// ErrBusy refuses a request that would fit if others were not in flight.
 	ErrBusy = errors.New("other requests hold its memory")
-	// ErrExhausted is an engine's word for a call that needed more memory than it was allowed.
+	// ErrExhausted is the error that an engine returns when a call needed more memory than it was allowed.
 	ErrExhausted = errors.New("the call ran out of memory")
 )
 
@@ -42,14 +42,15 @@ type Budget struct {
 	mu sync.Mutex
 	// own is what this process needs with no request, and heap is Go's part of that.
 	own, heap int64
-	// aside is set aside for an engine, and workers is the least that its processes take.
+	// aside is the total of the calls to SetAside, and workers is the least memory that the worker processes take.
 	aside, workers int64
-	// many says that Models keeps workers up to date, and models is what it keeps for this process.
+	// many is set in a multi-model server, where Models keeps workers up to date. models is the memory that Models
+	// reserves for models inside this process.
 	many   bool
 	models int64
 	// capacity is shared between what requests hold and what is lent to workers.
 	capacity, held, lent int64
-	// large is the part of held that large requests have, and wanted is what some wait for.
+	// large is the part of held that large requests have, and wanted is the memory that requests are waiting for.
 	large, wanted int64
 	measured      time.Time
 }
@@ -73,13 +74,13 @@ func (b *Budget) String() string {
 	return fmt.Sprintf("%dMi", (b.limit+1<<19)>>20)
 }
 
-// usable leaves room for the kernel's own memory, the libraries' code and what no estimate sees.
+// usable is the limit less a margin for the kernel's own memory, the libraries' code and allocations that no estimate covers.
 func (b *Budget) usable() int64 { return b.limit - b.limit/10 - 8<<20 }
 
 // Free returns what this process and its workers leave of the limit at the moment.
 func (b *Budget) Free() int64 { return b.usable() - Resident(os.Getpid()) - descendants() }
 
-// SetAside keeps memory from requests for good.
+// SetAside permanently takes n bytes out of the memory that requests may use.
 func (b *Budget) SetAside(n int64) {
 	if b != nil {
 		b.mu.Lock()
@@ -107,7 +108,7 @@ func (b *Budget) resize(workers int64) {
 	b.tuneCollector()
 }
 
-// tuneCollector keeps garbage out of the memory that workers may be lent.
+// tuneCollector sets Go's soft memory limit, so that uncollected garbage does not fill the memory that may be lent to workers.
 func (b *Budget) tuneCollector() {
 	if os.Getenv("GOMEMLIMIT") != "" {
 		return
@@ -122,11 +123,11 @@ func (b *Budget) tuneCollector() {
 
 func (b *Budget) lendable() int64 { return b.capacity / 3 * 2 }
 
-// isLarge and room keep an eighth for small requests, so that no large one gets them refused.
+// isLarge and room reserve an eighth of the capacity for small requests, so that large requests cannot cause them to be refused.
 func (b *Budget) isLarge(n int64) bool { return n > b.capacity/64 }
 func (b *Budget) room() int64          { return b.capacity - b.capacity/8 }
 
-// loanLimit leaves small requests their bodies, whatever is lent.
+// loanLimit keeps a sixteenth of the capacity from being lent, so that there is always memory for the bodies of small requests.
 func (b *Budget) loanLimit() int64 { return b.capacity - b.capacity/16 }
 
 // Room returns the most that one request can hold.
@@ -139,7 +140,7 @@ func (b *Budget) Room() int64 {
 	return b.room()
 }
 
-// Hold is the memory of one request. With a nil Budget it takes any amount. The nodes of a graph may grow it at once.
+// Hold is the memory reserved for one request. With a nil Budget it has no limit. The nodes of a graph may grow it concurrently.
 type Hold struct {
 	Budget *Budget
 	// These need the Budget's lock.
@@ -169,7 +170,8 @@ func (h *Hold) Grow(total int64) error {
 	if total > most {
 		return &TooLarge{float64(most) / float64(total)}
 	}
-	// A loan is far more than most calls use, and soon ends. The next ones leave room for what is wanted.
+	// If only loans to workers are in the way, wait: a loan is far more than most calls use, and soon ends. New loans
+	// leave room for b.wanted.
 	for start := time.Now(); b.held-h.bytes+total <= most; {
 		more := total - h.bytes
 		if more <= 0 {
@@ -222,13 +224,13 @@ func (h *Hold) Release() {
 // Loan is memory that one call to a worker may use.
 type Loan struct {
 	Bytes int64
-	// Cut says that it would be larger if no other request were in flight.
+	// Cut says that the loan would be larger if no other request were in flight.
 	Cut    bool
 	budget *Budget
 }
 
-// Lend gives a call that is about to start its share of the memory of a number of workers. own is the hold of the
-// call's request, or nil. The Budget must not be nil.
+// Lend reserves memory for a call to a worker that is about to start. The memory that can be lent is divided by the
+// number of workers. own is the Hold of the call's request, or nil. The Budget must not be nil.
 func (b *Budget) Lend(own *Hold, workers int) Loan {
 	b.mu.Lock()
 	defer b.mu.Unlock()

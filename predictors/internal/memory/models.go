@@ -16,7 +16,7 @@ const (
 	leastHeadroom = 32 << 20
 )
 
-// Models is the memory of a server whose models come and go. Requests get only what it leaves of the Budget.
+// Models accounts for the models' memory in a server that loads and evicts them. Requests get only what it leaves of the Budget.
 type Models struct {
 	budget *Budget
 	asked  int64

@@ -9,7 +9,7 @@ const (
 	// A version that has failed is loaded again after firstPause, then twice as long each time, up to lastPause.
 	firstPause = time.Second
 	lastPause  = 5 * time.Minute
-	// maxFailures bounds those that are remembered.
+	// maxFailures bounds how many failures are remembered.
 	maxFailures = 10_000
 )
 
@@ -31,7 +31,8 @@ type failure struct {
 	version string
 	cause   error
 	pause   time.Duration
-	// The Source is asked again at lookAgain, so that a mended model need not wait for loadAgain.
+	// The same version is not loaded again before loadAgain. The Source is checked earlier, at lookAgain, so that a
+	// corrected model need not wait that long.
 	lookAgain, loadAgain time.Time
 }
 

@@ -9,7 +9,7 @@ import (
 type State struct {
 	Name            string
 	Loaded, Loading bool
-	// Failure is why the last load failed. A model that is Loaded then answers from the files before.
+	// Failure is why the last load failed. If Loaded is true as well, the previous version of the model still answers.
 	Failure error
 }
 
@@ -20,7 +20,7 @@ func (r *Registry[M]) Index(ctx context.Context) ([]State, error) {
 		return nil, err
 	}
 	states := make([]State, 0, len(names))
-	// A large location would otherwise hold up the loads.
+	// The lock is released between chunks, so that a location with many models does not block the loads.
 	for some := range slices.Chunk(names, 1000) {
 		r.mu.Lock()
 		for _, name := range some {

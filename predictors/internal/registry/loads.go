@@ -13,8 +13,8 @@ import (
 const (
 	// loadTimeout ends a load that hangs.
 	loadTimeout = 10 * time.Minute
-	// Requests for a model that has not been checked of late wait for checkWait. If its files have changed, they wait
-	// for reloadWait. After that the old model answers them.
+	// If a model's last check is older than Refresh, requests wait up to checkWait for a new check. If its files have
+	// changed, they wait up to reloadWait. After that the old model answers them.
 	checkWait, reloadWait = 2 * time.Second, 10 * time.Second
 )
 
@@ -27,7 +27,8 @@ type pendingLoad[M any] struct {
 	waiters int
 	// changed is set once the Source has shown another version.
 	changed atomic.Bool
-	// Once done is closed, lease is nil or has been acquired for each waiter. A reload that fails has both.
+	// Once done is closed, lease is nil or has been acquired for each waiter. After a failed reload, lease is the old
+	// model and err is set too.
 	done  chan struct{}
 	lease *Lease[M]
 	err   error
@@ -84,14 +85,14 @@ func (r *Registry[M]) Load(ctx context.Context, name string) error {
 			l.used.Store(r.now())
 			l.Release()
 		}
-		// A look that began earlier may have missed what the caller has just stored.
+		// A check that began before this call may have missed the files that the caller has just stored.
 		if f == nil || ctx.Err() != nil || !f.started.Before(asked) {
 			return err
 		}
 	}
 }
 
-// Unload lets a model go once it has answered the requests that it has. The next request loads it again.
+// Unload unloads a model once it has answered its current requests. The next request loads it again.
 func (r *Registry[M]) Unload(ctx context.Context, name string) error {
 	r.mu.Lock()
 	l := r.listedAs(name)
@@ -106,7 +107,7 @@ func (r *Registry[M]) Unload(ctx context.Context, name string) error {
 	return nil
 }
 
-// join needs the lock. It returns nil if too many wait.
+// join adds a waiter to a model's pending load. It returns nil if too many requests or loads wait. The caller holds the lock.
 func (r *Registry[M]) join(name string) *pendingLoad[M] {
 	if r.waiting >= r.MaxWaiting {
 		return nil
@@ -119,7 +120,8 @@ func (r *Registry[M]) join(name string) *pendingLoad[M] {
 	return f
 }
 
-// pendingFor needs the lock. It returns nil if too many are under way.
+// pendingFor returns a model's pending load, and starts one if there is none. It returns nil if too many loads are under
+// way or the registry is closed. The caller holds the lock.
 func (r *Registry[M]) pendingFor(name string) *pendingLoad[M] {
 	if r.pending[name] == nil && len(r.pending) < r.MaxWaiting && r.ctx.Err() == nil {
 		f := &pendingLoad[M]{started: time.Now(), done: make(chan struct{})}
@@ -162,7 +164,7 @@ func (r *Registry[M]) runLoad(name string, f *pendingLoad[M]) {
 		r.unlist(r.listedAs(name))
 		delete(r.failures, name)
 	case err != nil:
-		f.lease, began = old, r.now() // the old model answers for another while, however long this took
+		f.lease, began = old, r.now() // the old model serves for a full Refresh from now, however long the attempt took
 	case l == nil:
 		f.lease = old
 		delete(r.failures, name)
@@ -224,8 +226,8 @@ func (r *Registry[M]) update(ctx context.Context, name string, f *pendingLoad[M]
 	return nil, r.fail(name, stored.Version, err, old != nil)
 }
 
-// loadCurrent does not blame a model for files that were replaced or deleted while it read them. It also returns the
-// version that it tried last.
+// loadCurrent loads a model, and retries if the files were replaced during a failed load. If they were deleted, the error
+// wraps ErrUnknown. Neither case counts as the model's failure. It also returns the version that it tried last.
 func (r *Registry[M]) loadCurrent(ctx context.Context, name string, stored Stored, old *Lease[M]) (*Lease[M], string, error) {
 	const tries = 4
 	for try := 1; ; try++ {

@@ -33,7 +33,7 @@ type Stored struct {
 	// Version changes when the files do.
 	Version string
 	Bytes   int64
-	// Load calls reserve once it has the files, with about what reading them will take at most.
+	// Load loads the model. Once it has fetched the files, it calls reserve with an estimate of the load's peak memory.
 	Load func(ctx context.Context, reserve func(peak int64) error) (Loaded, error)
 }
 
@@ -54,7 +54,7 @@ const (
 	failed    = "failed"
 )
 
-// Outcomes lists them.
+// Outcomes lists the outcomes that Observer.Load can be given.
 var Outcomes = []string{firstLoad, reload, failed}
 
 // Observer is told what the registry does.
@@ -63,7 +63,7 @@ type Observer interface {
 	Eviction()
 }
 
-// Options configures a Registry. One whose Source is nil holds only what is pinned, and needs no others.
+// Options configures a Registry. A Registry with a nil Source holds only the models added with Pin, and needs no other option.
 type Options struct {
 	Source Source
 	// Capacity returns the bytes that all models may take together.
@@ -72,7 +72,8 @@ type Options struct {
 	Refresh time.Duration
 	// MaxQueueWait is how long a load waits for room.
 	MaxQueueWait time.Duration
-	// MaxWaiting bounds the requests that wait for loads, and the loads. One model may have half of those requests.
+	// MaxWaiting bounds both the requests that wait for loads and the loads under way. At most half that many requests
+	// may wait for the same model.
 	MaxWaiting int
 	Observer   Observer
 	Log        *slog.Logger
@@ -85,14 +86,14 @@ type Registry[M any] struct {
 	created time.Time
 	// loaded has a *Lease[M] for each name. It is changed only under mu.
 	loaded sync.Map
-	// crowded says that a model should go as soon as it is idle.
+	// crowded says that the capacity is exceeded, so a model should be evicted as soon as it is idle.
 	crowded atomic.Bool
 	// large counts the reservations of large loads.
 	large memory.Quota
-	// warnings bounds the log of failures, as a store that is down fails every name.
+	// warnings limits the rate at which failures are logged, because every model fails while the store is down.
 	warnings *rate.Limiter
 
-	// ctx ends the loads, and work counts them and the engines that are closing.
+	// Canceling ctx stops the loads. work counts the running loads and the engines that are closing.
 	ctx  context.Context
 	stop context.CancelFunc
 	work sync.WaitGroup
@@ -123,9 +124,9 @@ type Lease[M any] struct {
 	Model M
 	// holders counts the requests, and the registry itself while the model is listed. Once it is 0 it stays so.
 	holders atomic.Int64
-	// These are times, as now gives them: of the last request, and of the last look at the Source.
+	// used is the time of the last request, and checked is when the Source was last checked. Both come from Registry.now.
 	used, checked atomic.Int64
-	// checking is set from when a request has started a look at the Source.
+	// checking is set while a background check of the Source, started by a request, is under way.
 	checking atomic.Bool
 
 	registry      *Registry[M]
@@ -135,7 +136,7 @@ type Lease[M any] struct {
 
 func (r *Registry[M]) now() int64 { return int64(time.Since(r.created)) }
 
-// Pin adds the model of a registry that has no Source. Its owner closes it.
+// Pin adds a model to a registry that has no Source. The caller must close the model itself.
 func (r *Registry[M]) Pin(name string, loaded Loaded) {
 	l := &Lease[M]{Model: r.prepare(loaded), registry: r}
 	l.holders.Store(1)
@@ -191,7 +192,7 @@ func (l *Lease[M]) Release() {
 	}
 }
 
-// All gives the loaded models with no lease, so they may be looked at but not called.
+// All iterates over the loaded models without acquiring leases, so the caller may inspect them but must not predict with them.
 func (r *Registry[M]) All() iter.Seq[M] {
 	return func(yield func(M) bool) {
 		r.loaded.Range(func(_, l any) bool { return yield(l.(*Lease[M]).Model) })

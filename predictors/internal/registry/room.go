@@ -24,8 +24,8 @@ func (r *Registry[M]) checkFits(what string, bytes int64) error {
 	return nil
 }
 
-// reserve makes room for a load, and returns the bytes that it has taken, and what to call when it has ended. Large loads
-// together take half of the capacity at most, so that slow ones leave the rest to the other models.
+// reserve makes room for a load. It returns the bytes reserved, and a function to call when the load has ended. Large
+// loads together take at most half of the capacity, so that slow ones leave the rest to the other models.
 func (r *Registry[M]) reserve(ctx context.Context, peak int64, replaced *Lease[M]) (bytes int64, release func(), err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, r.MaxQueueWait, ErrNoRoom)
 	defer cancel()
@@ -42,7 +42,8 @@ func (r *Registry[M]) reserve(ctx context.Context, peak int64, replaced *Lease[M
 	return bytes, func() { r.large.Give(large) }, nil
 }
 
-// awaitRoom adds bytes to those that are used. A model that is being replaced must stay until then, and so need not fit beside them.
+// awaitRoom waits until bytes fit, and adds them to r.used. A model that is being replaced cannot be evicted before the
+// new one has loaded, so the two together may exceed the capacity.
 func (r *Registry[M]) awaitRoom(ctx context.Context, bytes int64, replaced *Lease[M]) error {
 	needed := bytes
 	if replaced != nil {
@@ -79,7 +80,7 @@ func (r *Registry[M]) awaitRoom(ctx context.Context, bytes int64, replaced *Leas
 // makeRoom evicts the idle models that were used longest ago, until there is room for what is wanted.
 func (r *Registry[M]) makeRoom() {
 	for {
-		// This comes before the search, so that a model that turns idle during it calls again.
+		// crowded is stored before the search, so that Release calls makeRoom again if a model becomes idle during the search.
 		crowded := r.used+r.wanted > r.Capacity()
 		if r.crowded.Store(crowded); !crowded {
 			return
@@ -115,7 +116,7 @@ func (r *Registry[M]) listedAs(name string) *Lease[M] {
 	return l
 }
 
-// unlist gives a listed model, which may be nil, no more requests. It goes once it has answered those that it has.
+// unlist stops new requests from reaching a listed model, which may be nil. The model is closed once its current requests end.
 func (r *Registry[M]) unlist(l *Lease[M]) {
 	if l == nil {
 		return

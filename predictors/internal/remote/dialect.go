@@ -8,18 +8,18 @@ import (
 	"time"
 )
 
-// maxDoubt is the longest that a server is taken to lack V2 before it is asked again.
+// maxDoubt is the longest that a server is assumed not to support V2 before it is asked again.
 const maxDoubt = 30 * time.Second
 
-// dialect is how a server is called.
+// dialect is the protocol that a server is called with: V1, V2, or V2 with binary tensors.
 type dialect struct {
 	v2, binary bool
 	// If the server did not describe itself, since is when it first failed to, and until is when to ask again.
 	since, until time.Time
 }
 
-// dialect asks the server what it speaks. Only a success is final: an error may come from a server that has
-// no V2, or from a passing fault on the way there.
+// dialect finds out which protocol the server speaks. Only a successful answer is cached with no expiry, because an error
+// may come either from a server without V2 or from a temporary fault in the network or a proxy.
 func (s *Server) dialect(ctx context.Context) (dialect, error) {
 	if s.Protocol == "v1" {
 		return dialect{}, nil

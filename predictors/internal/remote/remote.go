@@ -31,9 +31,9 @@ import (
 
 const (
 	maxAnswerBytes = 1 << 30
-	// answerFactor is what an answer takes, for each of its bytes, once it is decoded and written out again.
+	// answerFactor is the memory that each byte of an answer needs once the answer is decoded and encoded again.
 	answerFactor = 16
-	// retryTime covers a change of route, as in a switch of mode.
+	// retryTime is long enough to outlast a change of route, such as when a service switches its serving mode.
 	retryTime = 10 * time.Second
 )
 
@@ -134,14 +134,15 @@ func (s *Server) once(ctx context.Context, address string, body []byte, jsonLeng
 	return answer{response.StatusCode, response.Header, text}, err
 }
 
-// send tries again while it is the way there that fails. Model servers write their own errors as JSON.
+// send retries connection errors and the errors of proxies, such as the ingress. It recognizes a proxy's error by its
+// body: model servers write their own errors as JSON.
 func (s *Server) send(ctx context.Context, address string, body []byte, jsonLength int) (answer, error) {
 	got, err := backoff.Retry(ctx, func() (answer, error) {
 		got, err := s.once(ctx, address, body, jsonLength)
 		routing := slices.Contains([]int{http.StatusNotFound, http.StatusBadGateway, http.StatusServiceUnavailable}, got.status) ||
 			body == nil && got.status == http.StatusGatewayTimeout // a prediction that timed out may still be running
 		if err == nil && routing && !json.Valid(got.body) {
-			s.client.CloseIdleConnections() // they may lead to an ingress that no longer has the name
+			s.client.CloseIdleConnections() // they may lead to an ingress that no longer routes this host
 			err = fmt.Errorf("the way there answered %d", got.status)
 		}
 		return got, err
@@ -157,7 +158,7 @@ func (s *Server) send(ctx context.Context, address string, body []byte, jsonLeng
 	return got, nil
 }
 
-// post returns only an answer that is a success.
+// post sends a request, and returns an error for any status but 200.
 func (s *Server) post(ctx context.Context, address string, body []byte, jsonLength int) (answer, error) {
 	got, err := s.send(ctx, address, body, jsonLength)
 	if err != nil {

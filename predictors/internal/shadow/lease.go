@@ -17,7 +17,7 @@ import (
 
 const maxLeaseBytes = 4 << 10
 
-// ServeHTTP takes a lease, and answers with the counts so far.
+// ServeHTTP accepts a lease, which is the manager's time-limited permission to copy requests, and answers with the counts so far.
 func (c *Copier) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var lease evidence.Lease
 	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxLeaseBytes)).Decode(&lease)
@@ -34,7 +34,7 @@ func (c *Copier) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	report.Counts.Add(&current.counts)
 	current.mu.Unlock()
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(report) // a manager that has left asks again
+	_ = json.NewEncoder(w).Encode(report) // if the manager has disconnected, it will ask again
 }
 
 // check lets copies go only to the candidate of the pod's own service, whoever asks.

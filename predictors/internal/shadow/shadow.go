@@ -24,14 +24,14 @@ import (
 
 const (
 	senders, queueLength = 2, 64
-	// A large request uses up the allowance of one more copy for each of these, so that copying takes a bounded
-	// share of the CPU whatever the requests' size.
+	// A request counts as one more copy against the rate limit for each bytesPerCopy of its body and each
+	// answerBytesPerCopy of its answer. Copying therefore takes a bounded share of the CPU, whatever the requests' size.
 	bytesPerCopy, answerBytesPerCopy = 128 << 10, 4 << 10
-	// The candidate has leastTimeout for a copy, or timeoutFactor times what the baseline took.
+	// The candidate's timeout for a copy is timeoutFactor times what the baseline took, and at least leastTimeout.
 	leastTimeout, timeoutFactor = 5 * time.Second, 10
-	// wakeTime is how much longer the way there may take, as to a candidate that sleeps.
+	// wakeTime is extra time for a copy to reach the candidate, which may have to scale up from zero.
 	wakeTime = 30 * time.Second
-	// answerSlack is how much the candidate's answer may add to twice the size of the baseline's.
+	// The candidate's answer may be twice the size of the baseline's, plus answerSlack bytes.
 	answerSlack = 256 << 10
 )
 
@@ -173,7 +173,8 @@ func (c *Copier) send(ctx context.Context, s sample) (outcome string) {
 	return Unanswered
 }
 
-// weigh returns the evidence of one request. One that both sides fail is nobody's error.
+// weigh compares the two answers to one request, and returns the counts to add. A request that fails on both sides is not
+// counted.
 func weigh(baseline, candidate copies.Answer, limits evidence.Limits) *evidence.Counts {
 	counts := &evidence.Counts{}
 	switch {
@@ -194,7 +195,7 @@ func weigh(baseline, candidate copies.Answer, limits evidence.Limits) *evidence.
 	return counts
 }
 
-// counter is the counts under one set of terms.
+// counter holds the counts and the rate limit for one evidence.Terms. A lease with other terms starts a new counter.
 type counter struct {
 	terms     evidence.Terms
 	id        string

@@ -1,4 +1,4 @@
-// Package tabular puts a schema before an engine that takes one table of floats.
+// Package tabular wraps an engine that takes one table of floats, so that requests are checked against a schema.
 package tabular
 
 import (
@@ -14,7 +14,7 @@ import (
 type model struct {
 	engine.Engine
 	metadata engine.Metadata
-	// input is the engine's own.
+	// input is the wrapped engine's input tensor.
 	input tensor.Spec
 }
 
@@ -43,7 +43,7 @@ func Over(e engine.Engine, declared *schema.Schema) (engine.Engine, error) {
 	return m, nil
 }
 
-// arrange returns the schema in the model's order. A column that it leaves out is as the model has it.
+// arrange returns the schema with its columns in the model's order. A column that the schema omits keeps the model's description.
 func arrange(declared *schema.Schema, columns engine.Columns) (*schema.Schema, error) {
 	s, names := *declared, declared.Names()
 	if (columns.Anonymous() || names == nil) && s.Count() > 0 && s.Count() != columns.Count {

@@ -11,7 +11,8 @@ import (
 	"github.com/salver-dev/salver/predictors/tensor"
 )
 
-// Numbers agree to this part of their size, and of the largest recorded one's, as sums may cancel.
+// Two numbers agree if they differ by at most relative times the recorded number, plus ofLargest times the largest
+// recorded number. The second term allows for cancellation in sums.
 const (
 	relative  = 1e-5
 	ofLargest = 1e-6

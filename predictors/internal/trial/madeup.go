@@ -23,14 +23,15 @@ const (
 	giveExample = "deploy with example=, or put an example in " + schema.File
 )
 
-// misfit matches the libraries' refusals that come from steps which do not fit together, whatever the values are.
+// misfit matches the libraries' errors that mean that a pipeline's steps do not fit together, whatever the input values are.
 var misfit = regexp.MustCompile(`(?i)features, but|feature.names|number of features|mismatch|not aligned|broadcast|not fitted|columns are missing`)
 
-// rowCounts differ, so that a model for one size alone is not taken for a broken one.
+// rowCounts are the batch sizes to try. They differ, so that a model that accepts only one size is not mistaken for a broken one.
 var rowCounts = [schema.Samples]int{2, 3, 1}
 
-// tryMadeUp stops at the first rows that are answered. A model may refuse made-up values for good reasons, so
-// it is held to be broken only if all of them fail alike, in a way that the values cannot explain.
+// tryMadeUp tries generated rows, and stops at the first set that the model answers. A model may refuse such values for
+// good reasons, so it counts as broken only if every set fails with the same error, and the values cannot explain that
+// error.
 func (t *trial) tryMadeUp() error {
 	var failures []error
 	for n := range schema.Samples {
@@ -56,7 +57,7 @@ func (t *trial) tryMadeUp() error {
 	return nil
 }
 
-// gist leaves out the digits of a message, which may count the rows.
+// gist returns an error's message without its digits, so that messages that differ only in a row count compare equal.
 func gist(err error) string {
 	return strings.Join(strings.FieldsFunc(err.Error(), func(c rune) bool { return c >= '0' && c <= '9' }), "")
 }
@@ -65,14 +66,14 @@ func gist(err error) string {
 func (t *trial) isCertain(failure error) bool {
 	refused := errors.As(failure, new(*engine.InputError))
 	if s := t.metadata.Schema; s.Count() > 0 {
-		// These are how a step fails that looks for a pattern in a text.
+		// A step that searches a string for a pattern raises one of these errors when there is no match.
 		unmatched := strings.Contains(failure.Error(), "IndexError") || strings.Contains(failure.Error(), "NoneType")
 		if refused {
 			return !t.Guessed && !t.OwnCode && misfit.MatchString(failure.Error())
 		}
 		return !t.Guessed && (!t.OwnCode || !unmatched || !s.Invents())
 	}
-	// An integer may be an index, and a network may need more than the least of a size.
+	// The made-up input may be at fault: an integer may be an index, and a network may need a dynamic dimension to be larger.
 	return !refused && !t.OwnCode && !slices.ContainsFunc(t.metadata.Signature().Inputs, func(spec tensor.Spec) bool {
 		isText := spec.Datatype == tensor.Bytes && t.metadata.Platform == "sklearn"
 		return !isText && !strings.HasPrefix(string(spec.Datatype), "FP") || len(spec.Shape) == 0 || slices.Contains(spec.Shape[1:], tensor.Dynamic)

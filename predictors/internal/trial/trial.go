@@ -1,4 +1,4 @@
-// Package trial asks a model for answers before it is given any request.
+// Package trial tests a model with a few predictions before it serves any request.
 package trial
 
 import (
@@ -25,7 +25,7 @@ type Options struct {
 	Guessed, OwnCode bool
 }
 
-// Findings are what a model that may serve has shown.
+// Findings are the results of a trial that the model has passed.
 type Findings struct {
 	// Outputs describes its answers, if it gave any.
 	Outputs []tensor.Spec
@@ -58,7 +58,7 @@ func Run(ctx context.Context, model engine.Engine, o Options) (Findings, error) 
 	return t.Findings, err
 }
 
-// decode takes rows as a request would. It refuses those that break the schema.
+// decode parses rows in the same way as a request's. It refuses rows that violate the schema.
 func (t *trial) decode(rows []byte) ([]tensor.Tensor, error) {
 	inputs, err := v1.NewDecoder(t.metadata).Decode(slices.Concat([]byte(`{"instances":`), rows, []byte("}")))
 	if s := t.metadata.Schema; err == nil && s.Count() > 0 && !t.metadata.Encoded {
@@ -114,10 +114,10 @@ func (t *trial) hasSeen(name string) bool {
 	return slices.ContainsFunc(t.Outputs, func(spec tensor.Spec) bool { return spec.Name == name })
 }
 
-// answer tries what a plain request gets, unless that is done already, and then the probabilities, without
-// which the model can still serve.
+// answer tries the outputs that a request gets by default, unless done says that they have been tried. It then tries
+// predict_proba. If the model only fails on that, the result is a warning, because the model can still serve.
 func (t *trial) answer(inputs []tensor.Tensor, done bool) error {
-	// A wrong --output is the flag's fault, and is reported as that.
+	// An --output that the model does not have is skipped here. The loader reports it as an error in the flag.
 	output := t.Output
 	if !t.metadata.HasOutput(output) {
 		output = ""
@@ -139,7 +139,7 @@ func (t *trial) answer(inputs []tensor.Tensor, done bool) error {
 	return nil
 }
 
-// isFatal tells an engine that has broken down from a model that has refused rows or failed on them.
+// isFatal reports whether the engine itself has failed, as opposed to a model that refused the rows or raised an error on them.
 func isFatal(err error) bool {
 	return err != nil && !errors.As(err, new(*engine.InputError)) && !errors.As(err, new(*engine.ModelError))
 }
