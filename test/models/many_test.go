@@ -7,7 +7,9 @@ import (
 	"maps"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -113,4 +115,35 @@ func TestManyModels(t *testing.T) {
 		s.Expect(s.predictWith("b", row)).To(ContainSubstring("hazards.py in the location's root has changed"))
 		s.Expect(s.predictWith("a", row)).To(HavePrefix("200"))
 	})
+}
+
+func TestRequirementsThatChangeWhileTheyAreInstalledAreNoticed(t *testing.T) {
+	asked, answer := make(chan struct{}), make(chan struct{})
+	tell, release := sync.OnceFunc(func() { close(asked) }), sync.OnceFunc(func() { close(answer) })
+	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		tell()
+		<-answer
+		index(w, r)
+	}))
+	defer slow.Close()
+	defer release()
+	t.Setenv("UV_DEFAULT_INDEX", slow.URL)
+	const none, row = "\x80\x04N.", `{"instances": [[1]]}` // a pickle of None
+	root := folder(t, map[string]string{"requirements.txt": "greeting==1", "b/model.pkl": none, "c/model.pkl": none})
+	// The server tries its first model as it starts, and this one needs no Python.
+	save := exec.Command(toolbox.Program(t, "python", "python"), "-c",
+		"import xgboost; xgboost.train({}, xgboost.DMatrix([[0], [1]], [0, 1]), 1).save_model('a.ubj')")
+	save.Dir = root
+	NewWithT(t).Expect(save.CombinedOutput()).Error().NotTo(HaveOccurred())
+	s, err := serve(t, "python", root, "--multi-model")
+	s.Expect(err).NotTo(HaveOccurred())
+
+	first, second := make(chan string, 1), make(chan string, 1)
+	go func() { first <- s.predictWith("b", row) }()
+	s.Eventually(asked, time.Minute).Should(BeClosed())
+	s.Expect(os.WriteFile(filepath.Join(root, "requirements.txt"), []byte("greeting==1.1"), 0o644)).To(Succeed())
+	go func() { second <- s.predictWith("c", row) }()
+	s.Eventually(second, time.Minute).Should(Receive(ContainSubstring("requirements.txt in the location's root has changed")))
+	release()
+	<-first
 }

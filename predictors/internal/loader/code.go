@@ -29,7 +29,7 @@ type rootCode struct {
 	dir string
 
 	mu sync.Mutex
-	// frozen says that the workers run, so that requirements.txt can no longer change.
+	// frozen says that the workers run or their packages are being installed, so that requirements.txt cannot change.
 	frozen bool
 	copies map[storage.Entry]copied
 	absent map[string]time.Time
@@ -45,10 +45,10 @@ func newRootCode(l *Location) *rootCode {
 
 func (c *rootCode) requirements() string { return filepath.Join(c.dir, requirementsFile) }
 
-func (c *rootCode) freeze() {
+func (c *rootCode) setFrozen(frozen bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.frozen = true
+	c.frozen = frozen
 }
 
 // check runs before each load, and fails if the root's code has changed since the workers took it. A model that was

@@ -85,13 +85,13 @@ func (s *sharedPython) start(ctx context.Context, options python.Options) (*pyth
 	}
 	o := s.location.options
 	options.Log = o.Log
+	s.code.setFrozen(true)
 	if options.Packages, s.err = o.install(ctx, options.Python, s.code.requirements()); s.err == nil {
 		s.shared, s.err = python.StartShared(ctx, options, python.Modules{Dir: s.code.dir, Fetch: s.code.fetchModule}, s.location.memory)
 	}
 	if s.err != nil {
 		s.failed = time.Now()
-	} else {
-		s.code.freeze()
+		s.code.setFrozen(false)
 	}
 	return s.shared, s.err
 }
