@@ -90,7 +90,7 @@ func (c classes) lineUp(t tensor.Tensor, to classes) tensor.Tensor {
 // else strings.
 func (c classes) labels(datatype tensor.Datatype) (tensor.Tensor, error) {
 	if datatype == "" {
-		if t, err := c.labels(tensor.Int64); err == nil {
+		if t, err := c.labels(tensor.Int64); err == nil && !slices.ContainsFunc(c.names, isCode) {
 			return t, nil
 		}
 		datatype = tensor.Bytes
@@ -109,6 +109,12 @@ func (c classes) labels(datatype tensor.Datatype) (tensor.Tensor, error) {
 		reflect.Copy(reflect.ValueOf(t.Data).Slice(i, i+1), reflect.ValueOf(label.Data))
 	}
 	return t, nil
+}
+
+// isCode reports whether a label such as 01 or +1 would lose characters as an integer.
+func isCode(name string) bool {
+	n, err := strconv.ParseInt(name, 10, 64)
+	return err == nil && strconv.FormatInt(n, 10) != name
 }
 
 // scalar reads a number, as an integer if it is one, since a float would round a long one.

@@ -158,6 +158,7 @@ func TestClassesNameTheLabelsOfAModelThatGivesTheirPlace(t *testing.T) {
 		{second("onnx", 1), `"1", "2", "3"`, []int64{2}},
 		{second("onnx", 2), `"1", "2", "3"`, []int64{2}},
 		{second("onnx", 3), `"1", "2", "3"`, []int64{3}}, // an SVC's label need not be its likeliest class
+		{second("xgboost", 1), `"01", "02", "03"`, []string{"02"}},
 		{second("onnx", 1), "low, mid, high", []string{"mid"}},
 	} {
 		g := mustBuild(t, models{"a": c.model}, "{name: a, model: {classes: ["+c.classes+"]}}")
