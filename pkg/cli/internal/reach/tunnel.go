@@ -24,30 +24,30 @@ const podCheckInterval = time.Second
 
 // forwardToServer opens a tunnel to a pod's serving container.
 func (f PortForwarder) forwardToServer(ctx context.Context, pod *corev1.Pod) (*Server, error) {
-	ctx = f.whileRunning(ctx, pod)
+	ctx, cancel := context.WithCancelCause(ctx)
+	go f.watch(ctx, pod, cancel)
 	address, err := f.forwardTo(ctx, pod.Namespace, pod.Name, diagnosis.Server(pod).Ports[0].ContainerPort)
 	if err != nil {
+		cancel(err)
 		return nil, err
 	}
 	return &Server{URL: address, tunnel: ctx}, nil
 }
 
-// whileRunning returns a context that ends once the pod's serving container has. If a container dies while a
+// watch calls cancel once the pod's serving container has ended. If a container dies while a
 // request is being written to it, the tunnel can stay open and pass nothing, so no connection reports the loss.
-func (f PortForwarder) whileRunning(ctx context.Context, pod *corev1.Pod) context.Context {
-	ctx, cancel := context.WithCancelCause(ctx)
+func (f PortForwarder) watch(ctx context.Context, pod *corev1.Pod, cancel context.CancelCauseFunc) {
 	stillRuns := func(now corev1.Pod) bool {
 		status := diagnosis.ServerStatus(&now)
 		return now.UID == pod.UID && status.State.Running != nil && status.RestartCount == diagnosis.ServerStatus(pod).RestartCount
 	}
 	// Listing takes no permission beyond that of finding the pod.
 	byName := metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector(metav1.ObjectNameField, pod.Name).String()}
-	go wait.UntilWithContext(ctx, func(ctx context.Context) {
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		if pods, err := f.Core.CoreV1().Pods(pod.Namespace).List(ctx, byName); err == nil && !slices.ContainsFunc(pods.Items, stillRuns) {
 			cancel(fmt.Errorf("the server in the pod %s has stopped", pod.Name))
 		}
 	}, podCheckInterval)
-	return ctx
 }
 
 func (f PortForwarder) forwardTo(ctx context.Context, namespace, pod string, port int32) (string, error) {

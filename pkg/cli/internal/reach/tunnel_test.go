@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -24,6 +25,13 @@ func runningPod() *corev1.Pod {
 	}
 }
 
+// watched returns a context that ends with the server of runningPod.
+func watched(t *testing.T, f PortForwarder) context.Context {
+	ctx, cancel := context.WithCancelCause(t.Context())
+	go f.watch(ctx, runningPod(), cancel)
+	return ctx
+}
+
 func TestATunnelLastsAsLongAsItsContainer(t *testing.T) {
 	for name, c := range map[string]struct {
 		change func(*corev1.Pod)
@@ -37,7 +45,7 @@ func TestATunnelLastsAsLongAsItsContainer(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				g, core := NewWithT(t), fake.NewClientset(runningPod())
-				tunnel := PortForwarder{Core: core}.whileRunning(t.Context(), runningPod())
+				tunnel := watched(t, PortForwarder{Core: core})
 				time.Sleep(time.Minute)
 				g.Expect(tunnel.Err()).To(Succeed())
 
@@ -61,7 +69,7 @@ func TestACallThroughASilentTunnelFailsOnceThePodIsGone(t *testing.T) {
 		}
 	}))
 	defer silent.Close()
-	server := &Server{URL: silent.URL, tunnel: PortForwarder{Core: core}.whileRunning(t.Context(), runningPod())}
+	server := &Server{URL: silent.URL, tunnel: watched(t, PortForwarder{Core: core})}
 
 	_, err := server.WithModel("m").Call(t.Context(), "/v1/models/m", nil)
 	g.Expect(err).To(MatchError(ContainSubstring("the server in the pod m-1 has stopped")))
