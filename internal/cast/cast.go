@@ -64,8 +64,8 @@ func set(cell, number reflect.Value, x float64) bool {
 		cell.SetBool(x == 1)
 		return x == 0 || x == 1
 	case number.CanFloat() || number.Type() == half || number.Kind() == reflect.Bool:
-		// A larger float may be an integer that was rounded on its way here.
-		if x != math.Trunc(x) || math.Abs(x) > 1<<53 {
+		// So large a float may be an integer that was rounded on its way here.
+		if x != math.Trunc(x) || math.Abs(x) >= 1<<53 {
 			return false
 		}
 		number = reflect.ValueOf(int64(x))

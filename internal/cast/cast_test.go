@@ -30,7 +30,7 @@ func TestAValueIsKeptOrRefused(t *testing.T) {
 		{data: []float64{-3}, to: tensor.Int32, want: "[-3]"},
 		{data: []float64{-3}, to: tensor.Uint32, want: refused},
 		{data: []float64{0.5}, to: tensor.Int64, want: refused},
-		{data: []float64{1e18}, to: tensor.Int64, want: refused},
+		{data: []float64{1 << 53}, to: tensor.Int64, want: refused},
 		{data: []float64{math.Inf(1)}, to: tensor.Int64, want: refused},
 		{data: []float64{0.1}, to: tensor.FP32, want: "[0.1]"},
 		{data: []float64{1.5}, to: tensor.FP16, want: "[1.5]"},
