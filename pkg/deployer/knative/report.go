@@ -106,7 +106,7 @@ func (c *component) routesCurrent() bool {
 // generation, so only the URL shows that Knative has seen it.
 func (c *component) stillExposed(url *apis.URL) bool {
 	return c.service.Labels[visibilityLabel] == serving.VisibilityClusterLocal &&
-		url != nil && !strings.Contains(url.Host, ".svc.")
+		url != nil && !strings.Contains(url.Host, "."+c.ksvc.Namespace+".svc.")
 }
 
 func sameTraffic(a, b []servingv1.TrafficTarget) bool {
